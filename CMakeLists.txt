@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+project(Bobbin VERSION 0.1.0 LANGUAGES CXX)
+
+option(BOBBIN_TESTS "Build the tests" ON)
+set(BOBBIN_SANITIZERS "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Library headers cost more to compile than our code does, so sources are compiled in batches.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile sources in batches")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 8 CACHE STRING "Sources in one batch")
+
+# Decisions depend on Hadoop's float rounding, which a fused multiply-add would change.
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -ffp-contract=off)
+if(BOBBIN_SANITIZERS)
+  add_compile_options(-fsanitize=${BOBBIN_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${BOBBIN_SANITIZERS})
+endif()
+
+find_package(Boost 1.81 REQUIRED COMPONENTS json program_options)
+find_package(glog REQUIRED)
+find_package(Threads REQUIRED)
+
+# bobbin_library(NAME [EXCLUDE subfolder] [PUBLIC library...] [PRIVATE library...])
+# Makes a library of every source below the calling folder. Its links are the list of what it may use.
+function(bobbin_library name)
+  cmake_parse_arguments(ARG "" "EXCLUDE" "PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
+  if(ARG_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "^${ARG_EXCLUDE}")
+  endif()
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+file(GLOB libraries CONFIGURE_DEPENDS scheduler/CMakeLists.txt conf/CMakeLists.txt rm/*/CMakeLists.txt
+     webapp/CMakeLists.txt)
+foreach(library IN LISTS libraries)
+  cmake_path(GET library PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+if(BOBBIN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+bobbin_library(bobbin_model PUBLIC Boost::headers)

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace bobbin {
+
+/// Owns values under dense keys, and reuses the key of an erased value. Adding may move every value.
+template <typename Key, typename Value>
+class Slots {
+ public:
+  Key add(Value value) {
+    if (vacant_.empty()) {
+      values_.emplace_back(std::move(value));
+      return Key{static_cast<uint32_t>(values_.size() - 1)};
+    }
+    const Key key = vacant_.back();
+    vacant_.pop_back();
+    values_[key.index].emplace(std::move(value));
+    return key;
+  }
+  void erase(Key key) {
+    assert(contains(key));
+    values_[key.index].reset();
+    vacant_.push_back(key);
+  }
+
+  bool contains(Key key) const { return key.index < values_.size() && values_[key.index].has_value(); }
+  Value& operator[](Key key) {
+    assert(contains(key));
+    return *values_[key.index];
+  }
+  const Value& operator[](Key key) const {
+    assert(contains(key));
+    return *values_[key.index];
+  }
+
+  std::size_t size() const { return values_.size() - vacant_.size(); }
+  /// Every key's index is below this.
+  std::size_t bound() const { return values_.size(); }
+
+  /// The keys in use now, in ascending order. The list stays good while values are added and erased.
+  std::vector<Key> keys() const {
+    std::vector<Key> keys;
+    keys.reserve(size());
+    for (uint32_t index = 0; index < values_.size(); ++index) {
+      if (values_[index]) keys.push_back(Key{index});
+    }
+    return keys;
+  }
+
+ private:
+  std::vector<std::optional<Value>> values_;
+  std::vector<Key> vacant_;
+};
+
+/// A value for every key of some other table. Entries that were never written read as a default value.
+template <typename Key, typename Value>
+class KeyedVector {
+ public:
+  const Value& operator[](Key key) const { return key.index < values_.size() ? values_[key.index] : kDefault; }
+  /// May move every value.
+  Value& edit(Key key) {
+    assert(key);
+    if (key.index >= values_.size()) values_.resize(key.index + 1);
+    return values_[key.index];
+  }
+  /// Every written key's index is below this.
+  uint32_t bound() const { return static_cast<uint32_t>(values_.size()); }
+
+ private:
+  static inline const Value kDefault{};
+  std::vector<Value> values_;
+};
+
+}  // namespace bobbin

@@ -1,0 +1,1 @@
+bobbin_test(scheduler_test bobbin_scheduler)
