@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "rm/security/token.h"
+#include "scheduler/model/names.h"
+#include "scheduler/model/result.h"
+#include "scheduler/model/time.h"
+
+namespace bobbin::security {
+
+struct DelegationSettings {
+  Duration renew_interval = std::chrono::hours(24);
+  Duration max_lifetime = std::chrono::days(7);
+};
+
+/// Whom a delegation token names, and the password that its holder must prove to know.
+struct DelegationIdentity {
+  std::string owner;
+  /// Who asked for the token on the owner's behalf, or empty.
+  std::string real_user;
+  Password password;
+};
+
+/// The delegation tokens in force. Expired ones are forgotten as new ones are issued, so it needs no timer.
+class DelegationTokens {
+ public:
+  static constexpr std::size_t kMaxTokens = 100'000;
+  static constexpr std::size_t kMaxNameBytes = 512;
+
+  explicit DelegationTokens(DelegationSettings settings);
+
+  Result<Token> issue(std::string_view owner, std::string_view real_user, std::string_view renewer, Time now);
+  /// Gives the new expiry. Only the token's renewer may renew it.
+  Result<Time> renew(std::string_view identifier, std::string_view password, std::string_view caller, Time now);
+  /// Only the token's owner or renewer may cancel it.
+  Result<void> cancel(std::string_view identifier, std::string_view caller);
+  /// Fails with kInvalidToken unless the token is in force.
+  Result<DelegationIdentity> identify(std::string_view identifier, Time now) const;
+
+ private:
+  struct Grant {
+    DelegationIdentity identity;
+    std::string renewer;
+    Time expiry;
+    Time latest_expiry;
+  };
+
+  void forget_expired(Time now);
+
+  DelegationSettings settings_;
+  MasterKey key_;
+  int32_t last_sequence_ = 0;
+  Time next_sweep_;
+  /// By identifier.
+  TextMap<Grant> grants_;
+};
+
+}  // namespace bobbin::security
