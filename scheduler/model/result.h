@@ -10,18 +10,28 @@ namespace bobbin {
 
 /// Why a call was refused. Each front end has one table that maps these to its own errors.
 enum class ErrorCode : uint8_t {
+  /// A well-formed request that the state of the cluster does not allow.
   kRefused,
+  /// A request that is wrong in itself, or over a limit.
+  kBadArgument,
+  /// A feature that Bobbin lacks.
   kUnsupported,
+  /// A feature that is off; clients that know Hadoop's own error for this carry on without it.
+  kFeatureDisabled,
   kAccessDenied,
+  /// One user may not act as another.
+  kImpersonationDenied,
   kInvalidToken,
   kInvalidConfiguration,
   kApplicationNotFound,
   kAttemptNotFound,
   kContainerNotFound,
+  kNodeNotFound,
   kMasterNotRegistered,
   kInvalidMasterRequest,
   kInvalidResourceRequest,
   kInvalidLabelRequest,
+  kInvalidBlacklistRequest,
   kInvalidContainerRelease,
 };
 

@@ -1,0 +1,1 @@
+bobbin_library(bobbin_core PUBLIC bobbin_scheduler)
