@@ -28,8 +28,8 @@ class Acls(WithGroups):
         entries = []
         for priority in self.rng.sample(range(6), self.rng.randint(1, 3)):
             who = self.rng.choice([f"user={self.rng.choice(USERS)}", f"group={self.rng.choice(GROUPS)}", "user=*"])
-            default = f" default_priority={self.rng.randint(0, priority)}" if self.chance(0.5) else ""
-            entries.append(f"[{who} max_priority={priority}{default}]")
+            # Without a default, Hadoop crashes on a submission that names no priority.
+            entries.append(f"[{who} max_priority={priority} default_priority={self.rng.randint(0, priority)}]")
         return '"' + "".join(entries) + '"'
 
     def guard(self) -> None:

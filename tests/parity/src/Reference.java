@@ -82,7 +82,7 @@ public final class Reference {
     YarnAuthorizationProvider.destroy();
     Groups.reset();
     UserGroupInformation.reset();
-    ResourceUtils.resetResourceTypes();
+    ResourceUtils.resetResourceTypes(new YarnConfiguration());
     var forgetRacks = RackResolver.class.getDeclaredMethod("reset");
     forgetRacks.setAccessible(true);
     forgetRacks.invoke(null);

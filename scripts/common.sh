@@ -1,0 +1,89 @@
+# shellcheck shell=bash
+# What the scripts share. Source it; it does not change the working folder.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+
+# Clones in other folders then share compiled objects.
+export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+
+die() {
+  echo "$0: $*" >&2
+  exit 2
+}
+
+# missing_packages GROUP...: prints those of packages.txt that this machine lacks.
+missing_packages() {
+  local boost="" group package command
+  if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=1.81; fi
+  while read -r group package command; do
+    [[ -n $group && " $* " == *" $group "* ]] || continue
+    package=${package/\{boost\}/$boost}
+    if [[ -n $command ]] && command -v "$command" >/dev/null; then continue; fi
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || echo "$package"
+  done <"$root/scripts/packages.txt"
+}
+
+# require GROUP...: installs what is missing of those groups.
+require() {
+  local missing sudo=()
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get. If a step fails, install the like of scripts/packages.txt." >&2
+    return
+  fi
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "ask an administrator to run: apt-get install ${missing[*]}"
+    sudo=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3)
+  # One unreachable source fails the update, though the others may have all that is needed.
+  "${apt[@]}" update >&2 || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# configure FOLDER CMAKE_OPTION...
+configure() {
+  cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)" \
+    "${@:2}" >&2
+}
+
+# compile FOLDER [TARGET...]
+compile() {
+  ninja -C "$root/$1" -j "$(nproc)" "${@:2}" >&2
+}
+
+# Builds the tests in build/, around the same optimised libraries as scripts/build.
+build_tests() {
+  require build test
+  configure build -DCMAKE_BUILD_TYPE=Release -DBOBBIN_TESTS=ON
+  compile build "$@"
+}
+
+# run_parts PREFIX PART...: calls the function PREFIX_PART for each, even after a failure, and counts them.
+# Call it last and outside any condition, where Bash would switch `set -e` off for the parts.
+run_parts() {
+  local prefix=$1 part failed=() started status
+  shift
+  for part; do
+    declare -F "${prefix}_$part" >/dev/null ||
+      die "no part '$part'; choose from: $(compgen -A function "${prefix}_" | sed "s/^${prefix}_//" | xargs)"
+  done
+  set +e
+  for part; do
+    echo "== $prefix $part"
+    started=$SECONDS
+    (
+      set -e
+      "${prefix}_$part"
+    )
+    status=$?
+    ((status == 0)) || failed+=("$part")
+    echo "== $prefix $part ended with status $status after $((SECONDS - started)) s"
+  done
+  set -e
+  ((${#failed[@]} == 0)) || echo "Failed: ${failed[*]}"
+  echo "$(($# - ${#failed[@]})) passed, ${#failed[@]} failed"
+  ((${#failed[@]} == 0))
+}
