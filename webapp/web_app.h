@@ -11,7 +11,8 @@
 
 namespace bobbin::service {
 class Service;
-}
+struct Latencies;
+}  // namespace bobbin::service
 
 namespace bobbin::webapp {
 
@@ -26,6 +27,8 @@ struct Surroundings {
   std::function<void(const net::Address&, net::HttpRequest, net::HttpFetched)> fetch;
   /// Whether only this machine can reach the web port.
   bool loopback = true;
+  /// For /metrics and /jmx, if anyone measures them.
+  const service::Latencies* latencies = nullptr;
 };
 
 /// Everything on the web port: Hadoop's REST API, metrics, the proxy to masters and the page. It frames and translates;
