@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "scheduler/model/calculator.h"
+#include "scheduler/model/keys.h"
+#include "scheduler/model/resource.h"
+#include "scheduler/state/node.h"
+
+namespace bobbin::scheduler {
+
+/// Lower is emptier: the mean of the node's used shares, with ties to the first registered.
+struct Fullness {
+  double used_share = std::numeric_limits<double>::infinity();
+  uint64_t ordinal = 0;
+
+  static Fullness of(const Node& node, const Calculator& calculator);
+  auto operator<=>(const Fullness&) const = default;
+};
+
+/// The nodes of one partition that are open for placing: a tournament tree over node keys, in which each branch knows
+/// its emptiest node and its most free room of each type.
+class NodeIndex {
+ public:
+  void put(NodeKey key, const Node& node, const Calculator& calculator);
+  void remove(NodeKey key);
+  bool contains(NodeKey key) const { return key.index < width_ && tree_[width_ + key.index].emptiest != Fullness(); }
+
+  /// False if no node can fit `size`. True is certain only when one type is counted.
+  bool may_fit(const Resource& size, const Calculator& calculator) const {
+    return width_ > 0 && promising(1, size, calculator, Fullness());
+  }
+
+  /// The emptiest node that fits `size` and that `accepts(NodeKey)`; empty if there is none.
+  template <typename Accepts>
+  NodeKey emptiest(const Resource& size, const Calculator& calculator, const Accepts& accepts) const {
+    Found found;
+    if (width_ > 0) search(1, size, calculator, accepts, found);
+    return found.node;
+  }
+
+ private:
+  struct Branch {
+    Fullness emptiest;
+    Resource most_free;
+
+    bool operator==(const Branch&) const = default;
+  };
+  struct Found {
+    Fullness fullness;
+    NodeKey node;
+  };
+
+  bool promising(uint32_t branch, const Resource& size, const Calculator& calculator, const Fullness& to_beat) const {
+    return tree_[branch].emptiest < to_beat && calculator.fits(size, tree_[branch].most_free);
+  }
+
+  template <typename Accepts>
+  void search(uint32_t branch, const Resource& size, const Calculator& calculator, const Accepts& accepts,
+              Found& found) const {
+    if (!promising(branch, size, calculator, found.fullness)) return;
+    if (branch >= width_) {
+      const NodeKey node{branch - width_};
+      if (accepts(node)) found = {tree_[branch].emptiest, node};
+      return;
+    }
+    const uint32_t left = 2 * branch;
+    const uint32_t better = tree_[left + 1].emptiest < tree_[left].emptiest ? left + 1 : left;
+    search(better, size, calculator, accepts, found);
+    search(better ^ 1U, size, calculator, accepts, found);
+  }
+
+  void set(NodeKey key, const Branch& leaf);
+  Branch merged(uint32_t branch) const;
+  void widen(uint32_t nodes);
+
+  /// The root is at 1 and the children of i at 2i and 2i + 1; the last `width_` are the nodes.
+  std::vector<Branch> tree_;
+  uint32_t width_ = 0;
+};
+
+}  // namespace bobbin::scheduler

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "scheduler/model/ids.h"
+#include "scheduler/model/slots.h"
+#include "scheduler/order/ranking.h"
+#include "scheduler/order/ranks.h"
+#include "scheduler/state/application.h"
+#include "scheduler/state/usage.h"
+
+namespace bobbin::scheduler {
+
+/// One user's account in one leaf.
+struct Member {
+  UserKey user;
+  float weight = 1;
+  /// Its applications here, in any stage.
+  int32_t applications = 0;
+  int32_t waiting_apps = 0;
+  int32_t active_apps = 0;
+  int32_t asking_apps = 0;
+  /// Whether the leaf's capacity is divided by it when the user limit is computed.
+  bool active = false;
+
+  KeyedVector<PartitionKey, Usage> usage;
+  /// Of each partition's total.
+  KeyedVector<PartitionKey, float> used_share;
+};
+
+/// A leaf's user limit in one lane, before users' weights.
+struct UserLimitMemo {
+  /// Good while this equals `LeafState::users_version`.
+  uint64_t version = 0;
+  Resource limit;
+  /// Every user with demand was over it, so no application needs to be looked at.
+  bool blocks_everyone = false;
+};
+
+struct LeafPartition {
+  /// Active applications with demand here.
+  Ranking<AppRank> demand;
+  Resource used_by_active_users;
+  /// The sum of the members' `used_share`. It is kept by adding each change, and the rounding errors that this gathers
+  /// are Hadoop's: they move the user limit.
+  float used_share = 0;
+  /// As of the last time that masters were activated.
+  Resource master_limit;
+};
+
+struct LeafState {
+  std::map<ApplicationId, AppKey> applications;
+  Ranking<AppRank> held;
+  Ranking<AppRank> waiting;
+  Ranking<AppRank> active;
+  /// Those with a `settled_fair_share`.
+  std::vector<AppKey> unsettled;
+
+  std::map<UserKey, MemberKey> members;
+  int32_t asking_users = 0;
+  int32_t active_users = 0;
+  double active_weight = 0;
+  /// Users whose applications all wait for the master limit: now, and when a user limit was last computed.
+  int32_t waiting_users = 0;
+  int32_t noted_waiting_users = 0;
+  /// Changes whenever the user limit may have.
+  uint64_t users_version = 1;
+  KeyedVector<LaneKey, UserLimitMemo> user_limits;
+
+  KeyedVector<PartitionKey, LeafPartition> partitions;
+  /// The limit that its parent last passed down, in whichever partition. It feeds the master limit and the headroom.
+  Resource remembered_limit;
+};
+
+struct QueueLane {
+  /// The children that an offer could change anything for.
+  Ranking<QueueRank> children;
+  /// This queue's entry in its parent's ranking.
+  std::optional<QueueRank> entry;
+};
+
+/// The running side of a queue. Counts cover the whole subtree.
+struct QueueRuntime {
+  /// Copied from the tree, which forgets a removed queue before we do.
+  QueueKey parent;
+  KeyedVector<PartitionKey, Usage> usage;
+  KeyedVector<PartitionKey, Resource> killable;
+  int32_t applications = 0;
+  /// Attempts that are waiting or active.
+  int32_t runnable_apps = 0;
+
+  KeyedVector<LaneKey, QueueLane> lanes;
+  KeyedVector<PartitionKey, uint32_t> tie_breaks;
+  /// Unused for a parent.
+  LeafState leaf;
+};
+
+}  // namespace bobbin::scheduler

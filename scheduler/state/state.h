@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "scheduler/events.h"
+#include "scheduler/model/names.h"
+#include "scheduler/model/partitions.h"
+#include "scheduler/model/scheduler_spec.h"
+#include "scheduler/model/slots.h"
+#include "scheduler/nodes/node_index.h"
+#include "scheduler/preemption/memory.h"
+#include "scheduler/queues/queue_tree.h"
+#include "scheduler/state/application.h"
+#include "scheduler/state/container.h"
+#include "scheduler/state/node.h"
+#include "scheduler/state/queue_state.h"
+
+namespace bobbin::scheduler {
+
+/// Since the start.
+struct Totals {
+  int64_t allocations = 0;
+  int64_t releases = 0;
+  int64_t reservations = 0;
+  int64_t fulfilled_reservations = 0;
+  int64_t preemptions = 0;
+};
+
+struct UserState {
+  int32_t runnable_apps = 0;
+  /// Its applications that `max-parallel-apps` holds back, in any queue.
+  std::vector<AppKey> held;
+};
+
+/// A lane in which nothing can be placed until `State::changes` moves on from the number noted. 0 is no note.
+struct Standstill {
+  /// Whatever the node, and with no offer to count.
+  uint64_t on_heartbeat = 0;
+  uint64_t between_heartbeats = 0;
+};
+
+/// Everything that the scheduler knows. It can be copied, and the copy is independent. The folders beside this one
+/// hold the functions that read and change it.
+struct State {
+  Partitions partitions;
+  QueueTree tree;
+  KeyedVector<QueueKey, QueueRuntime> queues;
+  /// The default partition's lane, and the one or two of each label that exists.
+  std::vector<Lane> lanes;
+
+  Names<UserKey> user_names;
+  KeyedVector<UserKey, UserState> users;
+  Slots<MemberKey, Member> members;
+  Slots<AppKey, Application> apps;
+  Slots<ContainerKey, Container> containers;
+
+  Slots<NodeKey, Node> nodes;
+  /// By `Node::name` and by `Node::rack`.
+  TextMap<std::vector<NodeKey>> nodes_by_name;
+  TextMap<int32_t> rack_sizes;
+  /// Kept only while scheduling is asynchronous.
+  KeyedVector<PartitionKey, NodeIndex> node_indexes;
+  /// The most of each type that a node has.
+  Resource largest_node;
+
+  Time started;
+  int64_t epoch = 0;
+  uint64_t next_ordinal = 0;
+  /// Counts up with every change that could let a request through.
+  uint64_t changes = 1;
+  KeyedVector<LaneKey, Standstill> standstills;
+
+  PreemptionMemory preemption;
+  Totals totals;
+  Events events;
+
+  const SchedulerSpec& spec() const { return tree.spec(); }
+  const Calculator& calculator() const { return spec().calculator; }
+  /// Compares two sizes as shares of the whole cluster.
+  int compare(const Resource& left, const Resource& right) const {
+    return calculator().compare(partitions.cluster_total, left, right);
+  }
+  Resource lesser(const Resource& left, const Resource& right) const {
+    return compare(left, right) <= 0 ? left : right;
+  }
+  Resource greater(const Resource& left, const Resource& right) const {
+    return compare(left, right) >= 0 ? left : right;
+  }
+
+  const Usage& usage(QueueKey queue, PartitionKey partition) const { return queues[queue].usage[partition]; }
+  const LeafState& leaf(QueueKey queue) const { return queues[queue].leaf; }
+  LeafState& edit_leaf(QueueKey queue) { return queues.edit(queue).leaf; }
+};
+
+}  // namespace bobbin::scheduler
