@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,8 +29,12 @@ struct Credentials {
     bool operator==(const Secret&) const = default;
   };
 
+  static constexpr std::size_t kMaxEntries = 10'000;
+
   std::vector<StoredToken> tokens;
   std::vector<Secret> secrets;
+
+  std::size_t size() const { return tokens.size() + secrets.size(); }
 
   /// Reads either of Hadoop's formats. No bytes at all are empty credentials.
   static Result<Credentials> parse(std::string_view bytes);

@@ -31,7 +31,7 @@ class DelegationTokens {
   static constexpr std::size_t kMaxTokens = 100'000;
   static constexpr std::size_t kMaxNameBytes = 512;
 
-  explicit DelegationTokens(DelegationSettings settings);
+  explicit DelegationTokens(DelegationSettings settings) : settings_(settings) {}
 
   Result<Token> issue(std::string_view owner, std::string_view real_user, std::string_view renewer, Time now);
   /// Gives the new expiry. Only the token's renewer may renew it.
@@ -52,8 +52,9 @@ class DelegationTokens {
   void forget_expired(Time now);
 
   DelegationSettings settings_;
-  MasterKey key_;
-  int32_t last_sequence_ = 0;
+  /// Never rolled: only the passwords kept in `grants_` are accepted, so the key alone can forge nothing.
+  MasterKey key_ = MasterKey::generate();
+  uint32_t last_sequence_ = 0;
   Time next_sweep_;
   /// By identifier.
   TextMap<Grant> grants_;

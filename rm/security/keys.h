@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -21,7 +22,7 @@ class MasterKey {
  public:
   using Bytes = std::array<char, 8>;
 
-  MasterKey() = default;
+  MasterKey() : MasterKey(0, {}) {}
   MasterKey(int32_t id, const Bytes& bytes);
   static MasterKey generate(int32_t id);
   /// With a random id, so that NodeManagers do not take it for a key from before a restart.
@@ -32,13 +33,12 @@ class MasterKey {
   Password sign(std::string_view identifier) const;
 
  private:
-  /// SHA-1's state after one block.
-  using Midstate = std::array<uint32_t, 5>;
+  /// HMAC's two hashes, each past the block that holds the key.
+  struct Midstates;
 
   int32_t id_ = 0;
   Bytes bytes_{};
-  Midstate inner_{};
-  Midstate outer_{};
+  std::shared_ptr<const Midstates> midstates_;
 };
 
 struct KeySchedule {

@@ -1,0 +1,33 @@
+#include "rm/net/address.h"
+
+#include <algorithm>
+
+#include "rm/net/internal/asio.h"
+
+namespace bobbin::net {
+
+std::string to_string(const Address& address) {
+  const bool is_ipv6 = address.host.find(':') != std::string::npos;
+  return (is_ipv6 ? "[" + address.host + "]" : address.host) + ":" + std::to_string(address.port);
+}
+
+bool is_loopback(const std::string& host) {
+  Status not_numeric;
+  const auto address = asio::ip::make_address(host, not_numeric);
+  return !not_numeric && address.is_loopback();
+}
+
+std::optional<std::string> resolve(const std::string& host) {
+  Status status;
+  asio::ip::make_address(host, status);
+  if (!status) return host;
+  asio::io_context context;
+  const auto found =
+      asio::ip::basic_resolver<Tcp, Executor>(context).resolve(host, "0", Tcp::resolver::numeric_service, status);
+  if (status || found.empty()) return std::nullopt;
+  const auto ipv4 =
+      std::find_if(found.begin(), found.end(), [](const auto& entry) { return entry.endpoint().address().is_v4(); });
+  return (ipv4 != found.end() ? ipv4 : found.begin())->endpoint().address().to_string();
+}
+
+}  // namespace bobbin::net
