@@ -1,0 +1,1 @@
+bobbin_library(bobbin_sim PUBLIC bobbin_service PRIVATE Boost::json)

@@ -1,0 +1,1 @@
+bobbin_test(sim_test bobbin_sim)
