@@ -8,7 +8,7 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.api.protocolrecords.*;
 import org.apache.hadoop.yarn.server.api.records.NodeAction;
 
-/** Carries out one scenario's commands. README.md lists them. */
+/** Carries out one scenario's commands. tests/scenarios/README.md lists them. */
 final class Play implements AutoCloseable {
   private final Path folder;
   private final Site site;
