@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <type_traits>
 #include <utility>
 
 #include "scheduler/model/result.h"
@@ -16,7 +17,7 @@ class Fault : public std::runtime_error {
 
 /// The value of a call that a sound server would not refuse.
 template <typename Value>
-Value granted(Result<Value> result) {
+Value granted(Result<Value>&& result) {
   if (!result) throw Fault("unexpected refusal: " + result.error().message);
   if constexpr (!std::is_void_v<Value>) return std::move(*result);
 }
