@@ -81,6 +81,8 @@ struct SettingText {
   Origin origin;
   /// How much of `key` is the prefix of the queue or template.
   std::size_t prefix_size = 0;
+  /// Why the value could not be read; empty if it could.
+  std::string defect;
 
   /// "capacity", "accessible-node-labels.gpu.capacity", …
   std::string_view name() const { return std::string_view(key).substr(prefix_size); }
@@ -132,18 +134,19 @@ struct QueueSettings {
   std::optional<int32_t> flexible_max_depth;
   std::optional<bool> auto_removal;
 
-  /// Every property behind the fields above.
+  /// Every property behind the fields above, sorted by name.
   std::vector<SettingText> texts;
-  /// Values that could not be read. No queue is created from settings that have any.
-  Problems defects;
 
   /// Null if the setting was not written.
   const SettingText* text(std::string_view name) const;
-  /// Takes from `fallback` every setting that is missing here.
+  /// Whether any value could not be read.
+  bool defective() const;
+  /// Empty settings for a label that has none.
+  const PartitionSettings& partition(std::string_view label) const;
+  /// Takes from `fallback` every setting that is missing here, except user weights, which templates cannot set.
   void fill_from(const QueueSettings& fallback);
 };
 
-/// What was written under one path. Templates come in these kinds:
 enum class TemplateKind : uint8_t {
   /// `leaf-queue-template`
   kLegacyLeaf,
@@ -153,11 +156,21 @@ enum class TemplateKind : uint8_t {
   kParent,
 };
 
+/// "capacity" for the default partition, "accessible-node-labels.gpu.capacity" for the label gpu.
+std::string partition_setting(std::string_view label, std::string_view name);
+
+/// What was written under one path.
 struct QueueSpec {
   /// Short names, as listed in `queues`.
   std::vector<std::string> children;
   QueueSettings settings;
   std::map<TemplateKind, QueueSettings> templates;
+
+  bool describes_parent() const {
+    return !children.empty() || settings.legacy_creation.value_or(false) || settings.flexible_creation.value_or(false);
+  }
+  /// Empty settings if there is no such template.
+  const QueueSettings& template_of(TemplateKind kind) const;
 };
 
 }  // namespace bobbin

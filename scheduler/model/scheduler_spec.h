@@ -97,6 +97,8 @@ struct SchedulerSpec {
   int32_t max_assignments_per_heartbeat = 100;
   /// At least 1.
   int32_t max_off_switch_assignments_per_heartbeat = 1;
+  /// Placing without a heartbeat passes over a node that has been silent for this long.
+  Duration max_node_silence{2000};
   /// Whether a master may borrow room in a non-exclusive partition.
   bool masters_may_borrow = false;
   /// `yarn.node-labels.exclusive-enforced-partitions`

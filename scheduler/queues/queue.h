@@ -28,6 +28,11 @@ enum class CapacityMode : uint8_t { kPercentage, kWeight, kAbsolute, kMixed, kUn
 /// capacities under the dominant calculator, in an empty partition) they are NaN, as there.
 struct QueueCapacity {
   PartitionKey partition;
+  /// False for the weight of 1 that a flexibly created queue has in its parent's other partitions. That weight counts
+  /// against its siblings', but gives it no resources.
+  bool configured = true;
+  /// Whether `capacity` was written as absolute resources, even as none.
+  bool written_absolute = false;
   /// Of the parent. In legacy queue mode `capacity` is 0 for a queue with a weight.
   float capacity = 0;
   float maximum = 0;
@@ -38,6 +43,8 @@ struct QueueCapacity {
   float weight = -1;
   float normalized_weight = 0;
   float max_am_percent = 0;
+  /// As written, where `maximum` may be derived from resources.
+  float configured_maximum = 0;
   /// The guarantee and the ceiling at the partition's present size.
   Resource effective_min;
   Resource effective_max;
@@ -116,7 +123,8 @@ struct Queue {
   float user_limit_percent = 100;
   /// -1 lifts the cap.
   float user_limit_factor = 1;
-  UserWeights user_weights;
+  /// Its own over its ancestors'. Never null.
+  std::shared_ptr<const UserWeights> user_weights;
   /// The queue's own setting; `capacity(partition).max_am_percent` is 0 for a partition that is not configured.
   float max_am_percent = 0;
   /// These two follow the absolute capacity. They do not bind leaves made by `CreationMethod::kLegacy`.
@@ -126,6 +134,8 @@ struct Queue {
   /// Zero or less for none.
   int64_t max_lifetime_s = -1;
   int64_t default_lifetime_s = -1;
+  /// By the queue or an ancestor.
+  bool default_lifetime_is_set = false;
   int32_t default_priority = 0;
 
   /// Its own lists: `QueueTree::has_access` also asks the ancestors.
@@ -144,6 +154,8 @@ struct Queue {
   /// What was written for it, templates included. Never null.
   std::shared_ptr<const QueueSettings> settings;
 
+  /// For a managed parent: the capacities that it hands to its leaves.
+  QueueCapacities leaf_template;
   /// For a leaf of a managed parent: the partitions in which it holds its template's guarantee.
   std::vector<PartitionKey> guaranteed_in;
   /// For a created queue: it was idle at the last `QueueTree::expire_idle_queues`.

@@ -52,7 +52,8 @@ class QueueTree {
   /// The tree for a start, or every reason why the spec makes none. Interns the labels that the spec names.
   static Result<QueueTree, Problems> build(std::shared_ptr<const SchedulerSpec> spec, Partitions& partitions);
   /// The tree after a reload, with its capacities computed: `build`'s rules, and those for stopping, removing and
-  /// converting queues. A failure leaves `partitions` as it was.
+  /// converting queues. A failure leaves `partitions` as it was. The new tree's spec keeps the old values of the
+  /// settings that `restart_warnings` names.
   Result<QueueTree, Problems> reload(std::shared_ptr<const SchedulerSpec> spec, Partitions& partitions,
                                      const QueueLoad& load) const;
 
@@ -77,7 +78,7 @@ class QueueTree {
 
   /// Creates a leaf, and any parents that it lacks, by legacy or flexible creation, and updates the capacities. `path`
   /// is "PARENT.LEAF", where PARENT may start with a short name. A refusal changes nothing.
-  Result<QueueKey> create_leaf(std::string_view path, Partitions& partitions);
+  Result<QueueKey> create_leaf(std::string_view path, const Partitions& partitions);
   /// One round of the expiry monitor: removes the flexibly created queues that were idle in the last round too, and
   /// updates the capacities. Returns their keys.
   std::vector<QueueKey> expire_idle_queues(const Partitions& partitions, const QueueLoad& load);
@@ -107,10 +108,34 @@ class QueueTree {
  private:
   friend class TreeBuilder;
 
+  /// The queues that a path lacks.
+  struct Gap {
+    /// The deepest queue on the path that exists.
+    QueueKey base;
+    /// The names below it, top down.
+    std::vector<std::string> names;
+  };
+
   QueueTree() = default;
+  /// Neither touches the parent's list of children.
   QueueKey add(Queue queue);
-  void index(QueueKey key);
-  void remove(QueueKey key);
+  void forget_name(QueueKey key);
+
+  Result<Gap> find_gap(std::string_view path) const;
+  /// Whether the gap's base creates queues, and to that depth.
+  Result<void> check_creation(const Gap& gap) const;
+  Result<std::vector<Queue>> plan_creation(const Gap& gap, const Partitions& partitions) const;
+  /// All of a parent's templates that apply to one kind of child, merged.
+  QueueSettings template_for(std::string_view parent_path, CreationMethod method, QueueKind kind) const;
+  /// Resolves a queue that no file lists, from its parent's templates.
+  Queue resolve_created(const Queue& parent, std::string_view name, QueueKind kind, const Partitions& partitions,
+                        Problems& problems) const;
+
+  /// Gives a new leaf of a managed parent the guarantees that there is room for.
+  Result<void> admit_managed_leaf(QueueKey managed_parent, Queue& leaf, const Partitions& partitions);
+  /// A reload takes a managed parent's guarantees back, and then hands them to the leaves that have applications.
+  void revoke_guarantees(const Queue& parent, Queue& leaf) const;
+  bool rebalance(QueueKey managed_parent, const Partitions& partitions, const QueueLoad& load);
 
   std::shared_ptr<const SchedulerSpec> spec_;
   Slots<QueueKey, Queue> queues_;
@@ -120,5 +145,7 @@ class QueueTree {
 
 /// What `QueueTree::build` would refuse. Report it together with the problems found while the spec was read.
 Problems check_queues(std::shared_ptr<const SchedulerSpec> spec);
+/// A warning for each change that a reload cannot apply.
+Problems restart_warnings(const SchedulerSpec& running, const SchedulerSpec& loaded);
 
 }  // namespace bobbin::scheduler
