@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -24,6 +25,9 @@ struct Source {
   /// Keys and values from `-D`. They win over every file, final or not.
   std::vector<std::pair<std::string, std::string>> overrides;
   Variables variables;
+  /// If reading finds errors, this is given what could be read of the scheduler's spec and adds the errors that only
+  /// the queue tree shows, so that one run reports them all. Optional.
+  std::function<Problems(std::shared_ptr<const SchedulerSpec>)> check_queues;
 };
 
 /// This process's environment, and the Java system properties that files commonly use, such as user.name.

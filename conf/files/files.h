@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,8 +28,13 @@ struct Files {
 
   /// The path to read and to show for a name in the folder, an absolute path or a file: URL.
   std::string locate(std::string_view name) const;
+  /// The bytes of a file that `referrer` names: one in the folder, or else one beside `referrer`. Sets `path` to it.
+  Result<std::string, FileError> read_referenced(std::string_view name, const std::string& referrer,
+                                                 std::string& path) const;
   /// The bytes at a path that `locate` gave.
   Result<std::string, FileError> read(const std::string& path) const;
+  /// The same for a plain text file: in UTF-8, whichever byte order mark and line ends it was saved with.
+  Result<std::string, FileError> read_text(const std::string& path) const;
 };
 
 }  // namespace bobbin::conf

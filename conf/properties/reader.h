@@ -61,6 +61,7 @@ class Reader {
   Problems& problems() { return problems_; }
 
   void mark_read(std::string_view key);
+  bool was_read(std::string_view key) const;
   /// The keys with this prefix, in order, that no getter was asked for and no `${variable}` referred to.
   std::vector<std::string_view> unread(std::string_view prefix) const;
 
@@ -70,13 +71,15 @@ class Reader {
     bool read = false;
     /// Whether a getter has already reported its value.
     bool reported = false;
+    /// Whether a variable in it has been warned of.
+    bool warned = false;
   };
 
   template <typename Parse>
   auto parsed(std::string_view key, std::string_view expected, Parse parse) -> decltype(parse(key));
   std::optional<int64_t> integer(std::string_view key, int64_t least, int64_t most);
   bool first_report(std::string_view key);
-  std::optional<std::string_view> variable(std::string_view name);
+  std::optional<std::string> expanded(std::string_view key, const std::string& value);
 
   const Properties& properties_;
   const Variables& variables_;

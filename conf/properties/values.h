@@ -8,6 +8,9 @@
 
 namespace bobbin::conf {
 
+/// Longer times are cut to this, so that adding one to a clock cannot overflow.
+inline constexpr Duration kLongestDuration = std::chrono::years(100);
+
 // The spellings of values that Hadoop accepts. Each function trims its text, and gives nothing if it is malformed.
 
 /// Decimal with an optional sign, or hexadecimal after "0x".

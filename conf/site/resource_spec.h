@@ -19,4 +19,7 @@ struct ResourceSpec {
 /// Reads yarn.resource-types.* and yarn.scheduler.{minimum,maximum}-allocation-*.
 ResourceSpec read_resource_spec(Reader& reader);
 
+/// Reads the maximums again for the same types, because capacity-scheduler.xml may set them too.
+ResourceSpec with_maximum_allocation(ResourceSpec spec, Reader& reader);
+
 }  // namespace bobbin::conf

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,6 +50,8 @@ struct IpcSpec {
   int32_t max_connections = 0;
 };
 
+class SecretPatterns;
+
 struct WebSpec {
   /// Who a request without a user name is taken to be from.
   std::string static_user = "dr.who";
@@ -62,9 +64,9 @@ struct WebSpec {
   bool anonymous_allowed = true;
   /// Whether such a request may change anything. If not set, it may while the server listens on loopback only.
   std::optional<bool> anonymous_writes;
-  /// Further names that a request's Host header may give.
-  std::vector<std::string> allowed_hosts;
   bool submissions_enabled = true;
+  /// The site's additions to what `is_secret` hides. May be null.
+  std::shared_ptr<const SecretPatterns> secret_patterns;
 };
 
 /// Changing the scheduler's configuration through REST.
@@ -118,6 +120,9 @@ struct HostLists {
   ByName<std::optional<Duration>> included;
   /// With a host's own time for graceful decommissioning, if it has one. A negative time is endless.
   ByName<std::optional<Duration>> excluded;
+  /// Why one of the files could not be read, which leaves its list empty. A start goes on all the same, but refreshing
+  /// the nodes must fail with this and keep the old lists.
+  std::optional<std::string> unreadable;
 
   /// `ip` is empty if it is not known.
   bool admits(std::string_view host, std::string_view ip) const;
@@ -197,8 +202,6 @@ struct ServerSpec {
   ResourceSpec resources;
   /// The epoch in container ids.
   int64_t epoch = 0;
-  /// How often to look whether capacity-scheduler.xml has changed, if Hadoop's auto-refresh policy is on.
-  std::optional<Duration> auto_refresh_interval;
 };
 
 }  // namespace bobbin::conf

@@ -1,16 +1,23 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "conf/files/files.h"
 #include "scheduler/model/problem.h"
 #include "scheduler/model/result.h"
 
 namespace bobbin::conf {
 
-inline constexpr int kMaxXmlDepth = 64;
+inline constexpr std::size_t kMaxXmlDepth = 64;
+inline constexpr std::size_t kMaxXmlAttributes = 64;
+/// Tags, comments and other markup in one document.
+inline constexpr std::size_t kMaxXmlNodes = 2'000'000;
+/// The text that a document's own entities may stand for, in all.
+inline constexpr std::size_t kMaxEntityBytes = std::size_t{4} << 20;
 
 struct XmlElement {
   /// Without its namespace prefix.
@@ -27,7 +34,7 @@ struct XmlElement {
 };
 
 /// The root of a well-formed document, in any encoding that it declares or that a byte order mark shows; or the first
-/// fault, with its line, and `file` as its file. It never opens a file or an address.
-Result<XmlElement, Problem> parse_xml(std::string_view bytes, const std::string& file);
+/// fault, with its line, and `file` as its file. External entities are read from `files`, and are faults without it.
+Result<XmlElement, Problem> parse_xml(std::string_view bytes, const std::string& file, const Files* files = nullptr);
 
 }  // namespace bobbin::conf

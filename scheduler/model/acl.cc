@@ -18,8 +18,10 @@ std::vector<std::string> sorted_acl_names(std::string_view list) {
 
 Acl Acl::parse(std::string_view text) {
   const std::size_t space = text.find(' ');
-  const std::string_view users = text.substr(0, space);
-  const std::string_view groups = space == std::string_view::npos ? "" : text.substr(space + 1);
+  return of(text.substr(0, space), space == std::string_view::npos ? "" : text.substr(space + 1));
+}
+
+Acl Acl::of(std::string_view users, std::string_view groups) {
   Acl acl;
   acl.everyone_ = trim(users) == "*" || trim(groups) == "*";
   if (!acl.everyone_) {

@@ -13,6 +13,8 @@ class Acl {
   /// Reads "user1,user2 group1,group2". The first space divides the two lists, so a leading space means "no users".
   /// Either list may be "*", for everyone. Any text is valid.
   static Acl parse(std::string_view text);
+  /// The same, from the two lists.
+  static Acl of(std::string_view users, std::string_view groups);
   static Acl everyone() { return parse("*"); }
 
   /// `real_user` is whoever acts on behalf of `user`, if anyone does; an entry "~name" allows all that they act for.

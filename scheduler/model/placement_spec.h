@@ -26,7 +26,7 @@ struct MappingRule {
   bool may_create = true;
   Fallback fallback = Fallback::kSkip;
 
-  /// For people: the rule as it was written, and where.
+  /// For people: which rule it is ("the mapping 'u:alice:a'", "JSON rule 3"), and where it was written.
   std::string text;
   std::string key;
   Origin origin;

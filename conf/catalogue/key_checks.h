@@ -1,0 +1,14 @@
+#pragma once
+
+#include "conf/properties/reader.h"
+
+namespace bobbin::conf {
+
+/// Refuses, or warns of, each value that switches on something that Bobbin does not have.
+void check_absent_features(Reader& site);
+
+/// Warns of each key that seems meant for the ResourceManager but that neither reader was asked for. Call it last.
+/// `scheduler` sees capacity-scheduler.xml over all that `site` sees.
+void warn_of_unread_keys(const Reader& site, Reader& scheduler);
+
+}  // namespace bobbin::conf

@@ -1,0 +1,58 @@
+#include "conf/properties/layers.h"
+
+#include <string_view>
+#include <utility>
+
+namespace bobbin::conf {
+namespace {
+
+constexpr std::pair<std::string_view, std::string_view> kSuccessors[] = {
+    {"fs.default.name", "fs.defaultFS"},
+    {"hadoop.configured.node.mapping", "net.topology.configured.node.mapping"},
+    {"topology.node.switch.mapping.impl", "net.topology.node.switch.mapping.impl"},
+    {"topology.script.file.name", "net.topology.script.file.name"},
+    {"topology.script.number.args", "net.topology.script.number.args"},
+    {"yarn.resourcemanager.display.per-user-apps", "yarn.webapp.filter-entity-list-by-user"},
+    {"yarn.resourcemanager.system-metrics-publisher.enabled", "yarn.system-metrics-publisher.enabled"},
+};
+
+std::string_view current_key(std::string_view key) {
+  for (const auto& [deprecated, successor] : kSuccessors) {
+    if (key == deprecated) return successor;
+  }
+  return key;
+}
+
+std::string place_of(const Origin& origin) {
+  return origin.line == 0 ? origin.file : origin.file + ":" + std::to_string(origin.line);
+}
+
+Problem losing_setting(const Setting& setting, const std::string& reason, const Origin& winner) {
+  return {Problem::Severity::kWarning, setting.origin, setting.key, reason + place_of(winner) + " stays in force"};
+}
+
+}  // namespace
+
+void Layers::override_with(std::string_view key, const std::string& value, const Origin& origin) {
+  properties_.set(current_key(key), value, origin);
+  finals_.insert_or_assign(std::string(current_key(key)), Origin());
+}
+
+void Layers::add(std::span<const Setting> settings, Problems& problems) {
+  for (const Setting& setting : settings) {
+    const std::string_view key = current_key(setting.key);
+    const auto fixed = finals_.find(key);
+    if (fixed == finals_.end() && setting.value) {
+      properties_.set(key, *setting.value, setting.origin);
+    } else if (fixed != finals_.end() && fixed->second == Origin()) {
+      continue;  // Overridden on purpose.
+    } else if (const Property* earlier = properties_.find(key); !setting.value && earlier != nullptr) {
+      problems.push_back(losing_setting(setting, "an empty value sets nothing, so the one from ", earlier->origin));
+    } else if (setting.value && (earlier == nullptr || earlier->value != *setting.value)) {
+      problems.push_back(losing_setting(setting, "this has no effect: the final value from ", fixed->second));
+    }
+    if (setting.is_final) finals_.try_emplace(std::string(key), setting.origin);
+  }
+}
+
+}  // namespace bobbin::conf
