@@ -9,6 +9,7 @@
 #include "conf/catalogue/key_checks.h"
 #include "conf/placement/placement_reader.h"
 #include "conf/properties/layers.h"
+#include "conf/site/monitors.h"
 #include "conf/site/node_files.h"
 #include "conf/site/server_reader.h"
 #include "scheduler/model/text.h"
@@ -74,6 +75,8 @@ class Loader {
     auto scheduler = std::make_shared<SchedulerSpec>(read_scheduler_spec(reader, configuration.server.resources));
     scheduler->placement = read_placement_spec(reader, source_.files);
     configuration.scheduler = std::move(scheduler);
+    configuration.server.auto_refresh_interval = read_auto_refresh(reader);
+    check_monitor_policies(reader);
     warn_of_unread_keys(site, reader);
     return configuration;
   }

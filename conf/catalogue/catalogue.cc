@@ -100,7 +100,6 @@ constexpr std::string_view kInertPrefixes[] = {
     "yarn.resourcemanager.resource-tracker.client.thread-count",
     "yarn.resourcemanager.scheduler.client.thread-count",
     "yarn.resourcemanager.webapp.ui-actions.enabled",
-    "yarn.scheduler.skip.node.multiplier",
     // For clients.
     "yarn.resourcemanager.connect.",
     // For Kerberos and HTTPS.
@@ -157,15 +156,8 @@ constexpr std::string_view kInertPrefixes[] = {
 
 /// Where a key that nothing reads is likely to be a mistake.
 constexpr std::string_view kOwnPrefixes[] = {
-    "bobbin.",
-    "hadoop.proxyuser.",
-    "yarn.admin.",
-    "yarn.cluster.",
-    "yarn.node-labels.",
-    "yarn.resource-types",
-    "yarn.resource.dynamic.",
-    "yarn.resourcemanager.",
-    "yarn.scheduler.",
+    "bobbin.",           "hadoop.proxyuser.",   "yarn.admin.",           "yarn.cluster.",
+    "yarn.node-labels.", "yarn.resource-types", "yarn.resourcemanager.", "yarn.scheduler.",
 };
 
 }  // namespace

@@ -202,6 +202,8 @@ struct ServerSpec {
   ResourceSpec resources;
   /// The epoch in container ids.
   int64_t epoch = 0;
+  /// How often to look whether capacity-scheduler.xml has changed, if Hadoop's auto-refresh policy is on.
+  std::optional<Duration> auto_refresh_interval;
 };
 
 }  // namespace bobbin::conf

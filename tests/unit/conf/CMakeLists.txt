@@ -1,0 +1,1 @@
+bobbin_test(conf_test bobbin_conf bobbin_scheduler)
