@@ -8,6 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "scheduler/allocation/proposal.h"
+#include "scheduler/applications/submission.h"
+#include "scheduler/cluster/monitors.h"
 #include "scheduler/events.h"
 #include "scheduler/model/blocker.h"
 #include "scheduler/model/ids.h"
@@ -18,31 +21,6 @@
 #include "scheduler/state/state.h"
 
 namespace bobbin::scheduler {
-
-/// Keys and places that one attempt may have asked for.
-inline constexpr std::size_t kMaxRequestEntries = 1'000'000;
-
-struct Submission {
-  ApplicationId id;
-  std::string_view user;
-  /// From `Scheduler::open_queue`.
-  QueueKey queue;
-  /// Whether a mapping rule chose the queue. Leaves of a managed parent take nothing else.
-  bool placed_by_rule = false;
-  int32_t priority = 0;
-  bool unmanaged = false;
-  /// Normalised. An unmanaged master counts as the minimum allocation, whatever this says.
-  Resource master_size;
-  PartitionKey master_partition = kDefaultPartition;
-};
-
-/// How offers go through the queues. Both decide the same.
-enum class Walk : uint8_t {
-  /// Over rankings that are kept up to date, leaving out whatever an offer cannot change.
-  kIndexed,
-  /// Sorting and visiting everything on each offer: the oracle that the other is tested against.
-  kPlain,
-};
 
 /// The capacity scheduler, as a pure state machine: time comes in as an argument, and what it decides goes out through
 /// `events`. A copy is independent of the original.
@@ -153,8 +131,9 @@ class Scheduler {
 
   State state_;
   Walk walk_ = Walk::kIndexed;
-  /// When each monitor last ran.
-  std::vector<Time> monitor_runs_;
+  /// Reused, so that offers allocate no memory.
+  Proposal proposal_;
+  Monitors monitors_;
 };
 
 }  // namespace bobbin::scheduler

@@ -1,1 +1,46 @@
-namespace bobbin {}
+#include "scheduler/ledger/ledger.h"
+
+#include "scheduler/ledger/members.h"
+#include "scheduler/order/app_order.h"
+#include "scheduler/order/queue_order.h"
+
+namespace bobbin::scheduler {
+namespace {
+
+/// Whether adding `change` made a count leave or reach zero.
+bool crossed_zero(int64_t after, int64_t change) { return change != 0 && (after == 0 || after == change); }
+
+}  // namespace
+
+void book(State& state, AppKey app_key, PartitionKey partition, const Usage& change) {
+  Application& app = state.apps[app_key];
+  const Usage& app_usage = app.usage.edit(partition) += change;
+  state.members[app.member].usage.edit(partition) += change;
+  for (QueueKey key = app.queue; key;) {
+    QueueRuntime& queue = state.queues.edit(key);
+    queue.usage.edit(partition) += change;
+    key = queue.parent;
+  }
+  ++state.changes;
+
+  const bool use_changed = !change.used.is_zero();
+  if (use_changed) note_member_use(state, app, partition, change.used);
+  if (use_changed || change.reservations != 0 || change.pending_containers != 0) {
+    follow_fair_share(state, app_key, use_changed);
+  }
+  if (crossed_zero(app_usage.pending_containers, change.pending_containers)) rank_application(state, app_key);
+
+  const Usage& leaf_usage = state.usage(app.queue, partition);
+  const bool demand_changed = crossed_zero(leaf_usage.pending_containers, change.pending_containers);
+  // A reservation without a label keeps a queue at its maximum awake in every lane.
+  const bool wakefulness_changed =
+      partition == kDefaultPartition && crossed_zero(leaf_usage.reservations, change.reservations);
+  for (const Lane lane : state.lanes) {
+    if (wakefulness_changed || (use_changed && lane.partition == partition) ||
+        (demand_changed && lane.demand() == partition)) {
+      rank_path(state, app.queue, lane);
+    }
+  }
+}
+
+}  // namespace bobbin::scheduler

@@ -15,8 +15,10 @@ struct QueueRank {
   int64_t negated_priority = 0;
   /// Of the guarantee; of the partition if there is none.
   float used_share = 0;
-  /// The larger guarantee first, then the order of the configuration.
-  uint32_t tie_break = 0;
+  /// Ties go to the larger guarantee, then to the order of the configuration.
+  uint32_t guarantee_order = 0;
+  float negated_capacity = 0;
+  uint32_t position = 0;
   QueueKey queue;
 
   auto operator<=>(const QueueRank&) const = default;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "scheduler/order/queue_order.h"
 #include "scheduler/state/state.h"
 
 namespace bobbin::scheduler {
@@ -51,9 +52,6 @@ struct QueueUsage {
 };
 
 QueueUsage report_queue(const State& state, QueueKey queue);
-
-/// What the queue uses, as a fraction of its guarantee.
-float used_capacity(const State& state, QueueKey queue, PartitionKey partition);
 
 /// An application's allocated containers, in percent.
 struct AppShares {

@@ -51,6 +51,8 @@ struct Application {
   /// What it counts against the master limit, and where.
   Resource master_size;
   PartitionKey master_partition = kDefaultPartition;
+  /// Where each attempt's master starts out. Relabelling its node moves `master_partition`.
+  PartitionKey submitted_partition = kDefaultPartition;
 
   Stage stage = Stage::kNoAttempt;
   int32_t attempt = 0;

@@ -85,7 +85,7 @@ struct QueueLane {
 
 /// The running side of a queue. Counts cover the whole subtree.
 struct QueueRuntime {
-  /// Copied from the tree, which forgets a removed queue before we do.
+  /// Copied from the tree, so that booking does not touch the queue's settings.
   QueueKey parent;
   KeyedVector<PartitionKey, Usage> usage;
   KeyedVector<PartitionKey, Resource> killable;
@@ -94,7 +94,9 @@ struct QueueRuntime {
   int32_t runnable_apps = 0;
 
   KeyedVector<LaneKey, QueueLane> lanes;
-  KeyedVector<PartitionKey, uint32_t> tie_breaks;
+  /// Among its siblings: in the order of the configuration, and by configured absolute guarantee, largest first.
+  uint32_t position = 0;
+  KeyedVector<PartitionKey, uint32_t> guarantee_order;
   /// Unused for a parent.
   LeafState leaf;
 };

@@ -16,6 +16,9 @@ namespace bobbin::scheduler {
 /// The place that stands for any node.
 inline constexpr std::string_view kAnywhere = "*";
 
+/// Keys and places that one attempt may have asked for.
+inline constexpr std::size_t kMaxRequestEntries = 1'000'000;
+
 /// Tells an application's requests apart, and orders them.
 struct RequestKey {
   /// Set for a request to grow a running container. Those come after all others.

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "scheduler/model/blocker.h"
+#include "scheduler/state/state.h"
+
+namespace bobbin::scheduler {
+
+// Where a request may go. `offers` includes the one that is being made.
+
+std::optional<Blocker> check_blacklist(const Application& app, const Node& node);
+/// Whether a request has waited long enough for its hosts to take another node of their racks.
+std::optional<Blocker> check_rack_wait(const State& state, int64_t offers);
+/// Whether it has waited long enough to take any node.
+std::optional<Blocker> check_anywhere_wait(const State& state, const Request& request, int64_t offers);
+/// Whether a request without a label has been passed over often enough to borrow a labelled node.
+std::optional<Blocker> check_borrowing_wait(const State& state, int64_t unlabelled_offers);
+
+/// The node that a request takes without a heartbeat: the emptiest requested host with room, else the emptiest node
+/// that fits in a requested rack, else anywhere. It waits for locality as usual, but not for places that have no node.
+NodeKey choose_node(const State& state, const Application& app, const Request& request, PartitionKey partition);
+
+}  // namespace bobbin::scheduler

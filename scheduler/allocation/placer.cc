@@ -1,0 +1,140 @@
+#include "scheduler/allocation/placer.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "scheduler/allocation/commit.h"
+#include "scheduler/allocation/locality.h"
+#include "scheduler/allocation/node_fit.h"
+#include "scheduler/allocation/propose.h"
+#include "scheduler/containers/reservations.h"
+#include "scheduler/nodes/node_room.h"
+#include "scheduler/nodes/nodes.h"
+
+namespace bobbin::scheduler {
+namespace {
+
+/// With no limit on assignments, Hadoop would repeat a rejected proposal for ever.
+constexpr int64_t kMaxRejectedRounds = 1000;
+
+}  // namespace
+
+void Placer::heartbeat(NodeKey key) {
+  Node& node = state_.nodes[key];
+  node.last_heartbeat = now_;
+  if (std::exchange(node.silent, false)) note_room(state_, key);
+  enforce_node_size(state_, key, now_);
+  if (node.reservation) {
+    offer_reserved(key);
+  } else if (state_.spec().schedule_asynchronously) {
+    offer_and_search(key);
+  } else {
+    offer_up_to_limits(key);
+  }
+}
+
+void Placer::offer_reserved(NodeKey key) {
+  const Reservation reservation = *state_.nodes[key].reservation;
+  Application& app = state_.apps[reservation.app];
+  Request& request = app.request(reservation.request);
+  if (request.anywhere.count == 0 || state_.nodes[key].closed || state_.tree[app.queue].detached) {
+    cancel_reservation(state_, key);
+    return;
+  }
+  if (check_blacklist(app, state_.nodes[key])) return;
+  const auto grant = fit_on_node(state_, {reservation.app, reservation.request, request, key, ++request.offers});
+  if (!grant) return;
+  if (grant->reserves) {
+    ++request.re_reservations;
+    ++state_.changes;
+  } else {
+    commit_reserved(state_, *grant, now_);
+  }
+}
+
+void Placer::offer_up_to_limits(NodeKey node) {
+  const SchedulerSpec& spec = state_.spec();
+  const int64_t limit = spec.max_assignments_per_heartbeat;
+  int64_t rounds_left = limit == -1 ? std::numeric_limits<int64_t>::max() : limit;
+  if (!spec.multiple_assignments_per_heartbeat) rounds_left = 1;
+  int64_t off_switch_left = spec.max_off_switch_assignments_per_heartbeat;
+  while (propose_for_node(node, false)) {
+    const bool off_switch = proposal_.grant->locality == Locality::kAny;
+    const bool last = proposal_.grant->reserves;
+    int64_t rounds = 1;
+    if (proposal_.rejected) rounds_left = std::min(rounds_left, kMaxRejectedRounds);
+    if (proposal_.rejected && !last && !proposal_.waits_for_offers) {
+      // The rounds that are left would all end the same way.
+      rounds = std::max<int64_t>(1, std::min(rounds_left, off_switch_left));
+    }
+    commit(state_, proposal_, now_, rounds);
+    rounds_left -= rounds;
+    off_switch_left -= off_switch ? rounds : 0;
+    if (last || rounds_left <= 0 || off_switch_left <= 0) return;
+  }
+}
+
+// The node is offered for as long as it is the one that requests take. After that `place_now` does the rest, so that
+// one heartbeat does not count as many missed offers.
+void Placer::offer_and_search(NodeKey node) {
+  while (propose_for_node(node, true)) {
+    if (drop_if_silent(proposal_.grant->node)) continue;
+    commit(state_, proposal_, now_);
+    if (proposal_.grant->node != node) return;
+  }
+}
+
+/// Returns whether there is a grant, which is left for the caller to commit.
+bool Placer::propose_for_node(NodeKey key, bool search) {
+  const Node& node = state_.nodes[key];
+  if (!takes_offers(state_, node)) return false;
+  if (propose_in_lane({{node.partition, false}, key, search})) return true;
+  return !state_.partitions[node.partition].exclusive && propose_in_lane({{node.partition, true}, key, search});
+}
+
+bool Placer::propose_in_lane(const Offer& offer) {
+  const LaneKey lane = offer.lane.key();
+  if (offer.node && walk_ == Walk::kIndexed && state_.standstills[lane].on_heartbeat == state_.changes) return false;
+  propose(state_, offer, walk_, proposal_);
+  if (proposal_.grant) return true;
+
+  commit(state_, proposal_, now_);
+  if (!offer.node) {
+    state_.standstills.edit(lane).between_heartbeats = state_.changes;
+  } else if (proposal_.counts.empty()) {
+    state_.standstills.edit(lane).on_heartbeat = state_.changes;
+  }
+  return false;
+}
+
+void Placer::place_now() {
+  if (!state_.spec().schedule_asynchronously) return;
+  for (bool placed = true; placed;) {
+    placed = false;
+    for (const Lane lane : state_.lanes) {
+      while (place_one(lane)) placed = true;
+    }
+  }
+}
+
+/// Returns whether it is worth trying again.
+bool Placer::place_one(Lane lane) {
+  const NodeIndex& index = state_.node_indexes[lane.partition];
+  if (!index.may_fit(state_.spec().minimum_allocation, state_.calculator())) return false;
+  if (state_.standstills[lane.key()].between_heartbeats == state_.changes) return false;
+  if (!propose_in_lane({.lane = lane, .search = true})) return false;
+  if (!drop_if_silent(proposal_.grant->node)) commit(state_, proposal_, now_);
+  return true;
+}
+
+/// A node that has died is soon the emptiest, and would get every container until it expires.
+bool Placer::drop_if_silent(NodeKey key) {
+  Node& node = state_.nodes[key];
+  if (now_ - node.last_heartbeat <= state_.spec().max_node_silence) return false;
+  node.silent = true;
+  note_room(state_, key);
+  return true;
+}
+
+}  // namespace bobbin::scheduler

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "scheduler/model/keys.h"
+#include "scheduler/model/resource.h"
+#include "scheduler/order/ranks.h"
+#include "scheduler/state/request.h"
+
+namespace bobbin::scheduler {
+
+/// How offers go through the queues. Both decide the same.
+enum class Walk : uint8_t {
+  /// Over rankings that are kept up to date, leaving out whatever an offer cannot change.
+  kIndexed,
+  /// Sorting and visiting everything on each offer: the oracle that the other is tested against.
+  kPlain,
+};
+
+/// Room for one container, offered to the queues.
+struct Offer {
+  Lane lane;
+  /// The node whose heartbeat this is, if it is one. Only that node counts as a missed offer or can be reserved.
+  NodeKey node;
+  /// Whether a request may take any node of the partition.
+  bool search = false;
+};
+
+/// One container or reservation.
+struct Grant {
+  AppKey app;
+  RequestKey request;
+  NodeKey node;
+  Resource size;
+  Locality locality = Locality::kAny;
+  /// The node has too little room, and is reserved instead.
+  bool reserves = false;
+  /// A node whose reservation the request gives up for this one.
+  NodeKey traded;
+  /// Killable containers that make room for it.
+  std::vector<ContainerKey> victims;
+};
+
+/// The answer to an offer, and the marks that the offer leaves on its way. Later decisions depend on those marks.
+struct Proposal {
+  /// A leaf that was reached with demand.
+  struct Visit {
+    QueueKey leaf;
+    /// Whether it was open, and so took in the two limits below.
+    bool opened = false;
+    bool all_users_blocked = false;
+    Resource remembered_limit;
+    Resource base_user_limit;
+  };
+  /// A request that was reached, and which of its counts go up.
+  struct Count {
+    AppKey app;
+    RequestKey request;
+    bool offer = false;
+    bool unlabelled_offer = false;
+  };
+
+  Offer offer;
+  std::vector<Visit> visits;
+  std::vector<Count> counts;
+  std::optional<Grant> grant;
+  /// The grant failed the last check against the maximums. It is not made, but uses up the offer.
+  bool rejected = false;
+  /// Whether the answer could differ with higher counts.
+  bool waits_for_offers = false;
+
+  void reset(const Offer& next) {
+    offer = next;
+    visits.clear();
+    counts.clear();
+    grant.reset();
+    rejected = false;
+    waits_for_offers = false;
+  }
+};
+
+}  // namespace bobbin::scheduler

@@ -1,0 +1,228 @@
+#include "scheduler/allocation/propose.h"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "scheduler/allocation/locality.h"
+#include "scheduler/allocation/node_fit.h"
+#include "scheduler/limits/queue_limit.h"
+#include "scheduler/limits/user_limit.h"
+#include "scheduler/order/app_order.h"
+#include "scheduler/order/queue_order.h"
+
+namespace bobbin::scheduler {
+namespace {
+
+/// Where an offer goes after a request, an application or a queue has had it.
+enum class Next : uint8_t {
+  kRequest,
+  kApplication,
+  kQueue,
+  /// To the next queue, but without this leaf's headroom: a request is too large for that, and the room is kept for it.
+  kBarrier,
+  kDone,
+};
+
+class Walker {
+ public:
+  Walker(const State& state, Walk walk, Proposal& proposal)
+      : state_(state), plain_(walk == Walk::kPlain), proposal_(proposal), offer_(proposal.offer), lane_(offer_.lane) {}
+
+  void run() {
+    // When lending, Hadoop starts from the default partition's total.
+    Resource withheld;
+    visit(QueueTree::root(), state_.partitions[lane_.demand()].total, withheld);
+  }
+
+ private:
+  /// Adds to `withheld` what barriers in the subtree keep from later siblings.
+  Next visit(QueueKey key, const Resource& passed, Resource& withheld) {
+    const Queue& queue = state_.tree[key];
+    if (!lane_.borrowing && !queue.can_access(lane_.partition)) return Next::kQueue;
+    if (state_.usage(key, lane_.demand()).pending_containers == 0) return Next::kQueue;
+    return queue.is_leaf() ? visit_leaf(key, passed, withheld) : visit_parent(key, passed, withheld);
+  }
+
+  Next visit_parent(QueueKey key, const Resource& passed, Resource& withheld) {
+    // Of reservations, Hadoop's parents know only the memory and vcores of those in the default partition.
+    const Resource& reserved = state_.usage(key, kDefaultPartition).reserved;
+    if (check_queue_open(state_, key, lane_.partition, queue_limit(state_, key, lane_, passed),
+                         {reserved.memory_mb(), reserved.vcores()})) {
+      return Next::kQueue;
+    }
+    const Resource room = room_for_children(state_, key, lane_.partition, passed);
+    Resource withheld_here;
+    const auto takes_it = [&](const QueueRank& child) {
+      const Resource limit = limit_for_child(state_, child.queue, lane_.partition, room - withheld_here);
+      Resource by_child;
+      const Next next = visit(child.queue, limit, by_child);
+      if (!by_child.is_zero()) withheld_here += state_.greater(by_child, {});
+      return next == Next::kDone;
+    };
+    if (plain_ ? std::ranges::any_of(sorted_children(key), takes_it)
+               : std::ranges::any_of(state_.queues[key].lanes[lane_.key()].children, takes_it)) {
+      return Next::kDone;
+    }
+    withheld = withheld_here;
+    return Next::kQueue;
+  }
+
+  Next visit_leaf(QueueKey key, const Resource& passed, Resource& withheld) {
+    const LeafState& leaf = state_.leaf(key);
+    Proposal::Visit& visit = proposal_.visits.emplace_back(Proposal::Visit{.leaf = key});
+    const Resource limit = queue_limit(state_, key, lane_, passed);
+    const Resource& used = state_.usage(key, lane_.partition).used;
+    const Resource headroom = limit - used;
+    const auto open = [&] {
+      if (std::exchange(visit.opened, true)) return;
+      visit.remembered_limit = limit_to_remember(state_, key, passed);
+      visit.base_user_limit = base_user_limit(state_, key, lane_);
+    };
+
+    // At its limit, the leaf stays open only for as long as each application in turn could give up a reservation.
+    const bool at_limit = state_.compare(used, limit) >= 0;
+    const bool visit_all = plain_ || at_limit;
+    if (!visit_all) {
+      open();
+      const UserLimitMemo& memo = leaf.user_limits[lane_.key()];
+      if (memo.version == leaf.users_version && memo.blocks_everyone) return Next::kQueue;
+      visit.all_users_blocked = true;
+    }
+    Next next = Next::kApplication;
+    const auto ends_turn = [&](const AppRank& rank) {
+      const Application& app = state_.apps[rank.app];
+      if (at_limit && check_queue_open(state_, key, lane_.partition, limit, app.usage[kDefaultPartition].reserved)) {
+        return true;
+      }
+      open();
+      next = visit_application(rank.app, headroom, visit);
+      return next != Next::kApplication;
+    };
+    if (plain_) {
+      std::ranges::any_of(sorted_applications(key), ends_turn);
+    } else {
+      std::ranges::any_of(at_limit ? leaf.active : leaf.partitions[lane_.demand()].demand, ends_turn);
+    }
+    if (next == Next::kBarrier) withheld = headroom;
+    return next == Next::kDone ? Next::kDone : Next::kQueue;
+  }
+
+  Next visit_application(AppKey key, const Resource& headroom, Proposal::Visit& visit) {
+    const Application& app = state_.apps[key];
+    const Member& member = state_.members[app.member];
+    const Resource user_limit = weighted_user_limit(state_, visit.base_user_limit, member);
+    if (check_user_limit(state_, app, lane_.partition, user_limit)) return Next::kApplication;
+    visit.all_users_blocked = false;
+    if (app.usage[lane_.demand()].pending_containers == 0 || kept_apart(app)) return Next::kApplication;
+
+    const Resource& used = member.usage[lane_.partition].used;
+    const Allowance allowance{headroom, state_.compare(used, user_limit) > 0 ? used - user_limit : Resource()};
+    for (const auto& [request_key, request] : app.requests) {
+      const Next next = visit_request(key, request_key, request, allowance);
+      if (next == Next::kDone && overdraws(app, user_limit)) {
+        proposal_.rejected = !offer_.search;
+        if (proposal_.rejected) return Next::kDone;
+        // Between heartbeats nothing would ever change the answer, so the others get their turn.
+        proposal_.grant.reset();
+        return Next::kApplication;
+      }
+      if (next != Next::kRequest) return next;
+    }
+    return Next::kApplication;
+  }
+
+  /// Hadoop makes these checks for every request of the application, also for those that want another partition.
+  Next visit_request(AppKey app_key, const RequestKey& key, const Request& request, const Allowance& allowance) {
+    const Application& app = state_.apps[app_key];
+    const SchedulerSpec& spec = state_.spec();
+    const Resource& size = request.anywhere.size;
+    if (lane_.borrowing && app.awaits_master && !spec.masters_may_borrow) return Next::kApplication;
+    if (!spec.reservations_continue_looking && check_reservation_count(state_, app, request, size))
+      return Next::kRequest;
+    const Resource could_give_up =
+        spec.reservations_continue_looking ? app.usage[lane_.partition].reserved : Resource();
+    if (!state_.calculator().fits(size, allowance.headroom + could_give_up)) return Next::kBarrier;
+
+    const bool unlabelled = request.partition == kDefaultPartition;
+    proposal_.counts.push_back({app_key, key, false, unlabelled});
+    proposal_.waits_for_offers |= lane_.borrowing || !request.places.empty();
+    if (lane_.borrowing && check_borrowing_wait(state_, unlabelled ? request.unlabelled_offers + 1 : 0)) {
+      return Next::kApplication;
+    }
+    if (request.partition != lane_.demand()) return Next::kRequest;
+
+    if (const NodeKey node = offer_.search ? choose_node(state_, app, request, lane_.partition) : NodeKey()) {
+      // The choice has already waited for locality.
+      auto grant = fit_on_node(state_, {app_key, key, request, node, std::numeric_limits<int64_t>::max(), &allowance});
+      if (grant && !grant->reserves) return accept(std::move(*grant));
+    }
+    if (!offer_.node) return request.anywhere.relax ? Next::kApplication : Next::kRequest;
+    return try_heartbeat_node({app_key, key, request, offer_.node, request.offers + 1, &allowance});
+  }
+
+  /// Only a strict request lets later ones have a node that it does not take; and only it does not count the offer.
+  Next try_heartbeat_node(const Candidate& candidate) {
+    if (check_blacklist(state_.apps[candidate.app], state_.nodes[candidate.node])) return Next::kApplication;
+    auto grant = fit_on_node(state_, candidate);
+    const auto* wait = grant ? nullptr : std::get_if<blocker::LocalityWait>(&grant.error());
+    if (wait != nullptr && wait->strict) return Next::kRequest;
+    proposal_.counts.back().offer = true;
+    return grant ? accept(std::move(*grant)) : Next::kApplication;
+  }
+
+  Next accept(Grant grant) {
+    proposal_.grant = std::move(grant);
+    return Next::kDone;
+  }
+
+  /// The last check of a grant, with what it frees taken off.
+  bool overdraws(const Application& app, const Resource& user_limit) const {
+    const Grant& grant = *proposal_.grant;
+    Resource freed = grant.traded ? state_.nodes[grant.traded].reservation->size : Resource();
+    for (const ContainerKey victim : grant.victims) freed += state_.containers[victim].size;
+    return state_.compare(state_.members[app.member].usage[lane_.partition].used - freed, user_limit) > 0 ||
+           check_maximums(state_, app.queue, lane_, grant.size - freed);
+  }
+
+  /// Under `fifo-with-partitions`, an exclusive-enforced partition and its applications see only each other.
+  bool kept_apart(const Application& app) const {
+    const Queue& queue = state_.tree[app.queue];
+    if (queue.app_order != AppOrder::kFifoWithPartitions || app.submitted_partition == lane_.partition) return false;
+    return std::ranges::any_of(queue.exclusive_partitions, [&](PartitionKey enforced) {
+      return enforced == app.submitted_partition || enforced == lane_.partition;
+    });
+  }
+
+  std::vector<QueueRank> sorted_children(QueueKey parent) const {
+    std::vector<QueueRank> ranks;
+    for (const QueueKey child : state_.tree[parent].children)
+      ranks.push_back(queue_rank(state_, child, lane_.partition));
+    std::sort(ranks.begin(), ranks.end());
+    return ranks;
+  }
+
+  std::vector<AppRank> sorted_applications(QueueKey leaf) const {
+    std::vector<AppRank> ranks;
+    for (const auto& [id, app] : state_.leaf(leaf).applications) {
+      if (state_.apps[app].stage == Stage::kActive) ranks.push_back(*stage_rank(state_, app));
+    }
+    std::sort(ranks.begin(), ranks.end());
+    return ranks;
+  }
+
+  const State& state_;
+  const bool plain_;
+  Proposal& proposal_;
+  const Offer offer_;
+  const Lane lane_;
+};
+
+}  // namespace
+
+void propose(const State& state, const Offer& offer, Walk walk, Proposal& proposal) {
+  proposal.reset(offer);
+  Walker(state, walk, proposal).run();
+}
+
+}  // namespace bobbin::scheduler

@@ -1,0 +1,147 @@
+#include "scheduler/ledger/members.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace bobbin::scheduler {
+namespace {
+
+bool only_waits(const Member& member) { return member.waiting_apps > 0 && member.active_apps == 0; }
+
+void set_member_active(LeafState& leaf, Member& member, bool active) {
+  ++leaf.users_version;
+  if (member.active == active) return;
+  member.active = active;
+  const int sign = active ? 1 : -1;
+  leaf.active_users += sign;
+  leaf.active_weight = leaf.active_users == 0 ? 0 : leaf.active_weight + (sign * static_cast<double>(member.weight));
+  for (PartitionKey partition{0}; partition.index < member.usage.bound(); ++partition.index) {
+    leaf.partitions.edit(partition).used_by_active_users += member.usage[partition].used * sign;
+  }
+}
+
+float member_share(const State& state, const Member& member, PartitionKey partition) {
+  return state.calculator().ratio(member.usage[partition].used, state.partitions[partition].total);
+}
+
+/// Hadoop adds users' shares up as floats, in the order of a Java hash table of their names. The sum is later rounded
+/// up to whole containers, so its last bit matters, and we add in the same order.
+std::vector<MemberKey> in_summing_order(const State& state, const LeafState& leaf) {
+  const auto buckets =
+      static_cast<uint32_t>(std::max<std::size_t>(16, std::bit_ceil((leaf.members.size() * 4 / 3) + 1)));
+  std::vector<std::pair<uint32_t, MemberKey>> placed;
+  placed.reserve(leaf.members.size());
+  for (const auto& [user, member] : leaf.members) {
+    uint32_t hash = 0;
+    for (const char letter : state.user_names[user]) hash = (31 * hash) + static_cast<unsigned char>(letter);
+    placed.emplace_back((hash ^ (hash >> 16)) & (buckets - 1), member);
+  }
+  std::ranges::sort(placed);
+  std::vector<MemberKey> members;
+  members.reserve(placed.size());
+  for (const auto& entry : placed) members.push_back(entry.second);
+  return members;
+}
+
+}  // namespace
+
+void join_leaf(State& state, AppKey app_key) {
+  Application& app = state.apps[app_key];
+  LeafState& leaf = state.edit_leaf(app.queue);
+  MemberKey& member = leaf.members[app.user];
+  if (!member) {
+    member =
+        state.members.add({.user = app.user, .weight = state.tree[app.queue].user_weight(state.user_names[app.user])});
+  }
+  app.member = member;
+  ++state.members[member].applications;
+  leaf.applications.emplace(app.id, app_key);
+  for (QueueKey queue = app.queue; queue; queue = state.queues[queue].parent) ++state.queues.edit(queue).applications;
+}
+
+void leave_leaf(State& state, AppKey app_key) {
+  stop_asking(state, app_key);
+  Application& app = state.apps[app_key];
+  LeafState& leaf = state.edit_leaf(app.queue);
+  if (--state.members[app.member].applications == 0) {
+    state.members.erase(app.member);
+    leaf.members.erase(app.user);
+  }
+  app.member = {};
+  leaf.applications.erase(app.id);
+  for (QueueKey queue = app.queue; queue; queue = state.queues[queue].parent) --state.queues.edit(queue).applications;
+}
+
+void count_stage(State& state, const Application& app, Stage stage, int sign) {
+  if (stage != Stage::kWaiting && stage != Stage::kActive) return;
+  Member& member = state.members[app.member];
+  LeafState& leaf = state.edit_leaf(app.queue);
+  leaf.waiting_users -= only_waits(member) ? 1 : 0;
+  (stage == Stage::kWaiting ? member.waiting_apps : member.active_apps) += sign;
+  leaf.waiting_users += only_waits(member) ? 1 : 0;
+  state.users.edit(app.user).runnable_apps += sign;
+  for (QueueKey queue = app.queue; queue; queue = state.queues[queue].parent) {
+    state.queues.edit(queue).runnable_apps += sign;
+  }
+}
+
+// As in Hadoop, the user stays inactive through the next attempt's first request if the last one ended while asking.
+void retire_idle_member(State& state, const Application& app) {
+  Member& member = state.members[app.member];
+  if (member.active && member.waiting_apps + member.active_apps == 0) {
+    set_member_active(state.edit_leaf(app.queue), member, false);
+  }
+}
+
+void start_asking(State& state, AppKey app_key) {
+  Application& app = state.apps[app_key];
+  Member& member = state.members[app.member];
+  if (app.asking || member.active_apps == 0) return;
+  app.asking = true;
+  if (++member.asking_apps > 1) return;
+  LeafState& leaf = state.edit_leaf(app.queue);
+  ++leaf.asking_users;
+  set_member_active(leaf, member, true);
+  ++state.changes;
+}
+
+void stop_asking(State& state, AppKey app_key) {
+  Application& app = state.apps[app_key];
+  Member& member = state.members[app.member];
+  if (!std::exchange(app.asking, false) || --member.asking_apps > 0) return;
+  LeafState& leaf = state.edit_leaf(app.queue);
+  --leaf.asking_users;
+  set_member_active(leaf, member, false);
+  ++state.changes;
+}
+
+void note_member_use(State& state, const Application& app, PartitionKey partition, const Resource& change) {
+  Member& member = state.members[app.member];
+  LeafState& leaf = state.edit_leaf(app.queue);
+  LeafPartition& sums = leaf.partitions.edit(partition);
+  if (member.active) sums.used_by_active_users += change;
+  const float share = member_share(state, member, partition);
+  sums.used_share += share - std::exchange(member.used_share.edit(partition), share);
+  ++leaf.users_version;
+}
+
+void refresh_members(State& state, QueueKey leaf_key) {
+  LeafState& leaf = state.edit_leaf(leaf_key);
+  ++leaf.users_version;
+  leaf.active_weight = 0;
+  for (PartitionKey partition{0}; partition.index < leaf.partitions.bound(); ++partition.index) {
+    leaf.partitions.edit(partition).used_share = 0;
+  }
+  for (const MemberKey key : in_summing_order(state, leaf)) {
+    Member& member = state.members[key];
+    member.weight = state.tree[leaf_key].user_weight(state.user_names[member.user]);
+    if (member.active) leaf.active_weight += member.weight;
+    for (PartitionKey partition{0}; partition.index < member.used_share.bound(); ++partition.index) {
+      member.used_share.edit(partition) = member_share(state, member, partition);
+      leaf.partitions.edit(partition).used_share += member.used_share[partition];
+    }
+  }
+}
+
+}  // namespace bobbin::scheduler

@@ -1,0 +1,52 @@
+#include "scheduler/nodes/node_index.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace bobbin::scheduler {
+
+Fullness Fullness::of(const Node& node, const Calculator& calculator) {
+  double sum = 0;
+  int types = 0;
+  for (std::size_t type = 0; type < calculator.counted_types(); ++type) {
+    if (node.total[type] <= 0) continue;
+    sum += static_cast<double>(node.allocated[type]) / static_cast<double>(node.total[type]);
+    ++types;
+  }
+  return {types == 0 ? 1 : sum / types, node.ordinal};
+}
+
+void NodeIndex::put(NodeKey key, const Node& node, const Calculator& calculator) {
+  if (key.index >= width_) widen(key.index + 1);
+  set(key, {Fullness::of(node, calculator), node.free()});
+}
+
+void NodeIndex::remove(NodeKey key) {
+  if (contains(key)) set(key, {});
+}
+
+void NodeIndex::set(NodeKey key, const Branch& leaf) {
+  tree_[width_ + key.index] = leaf;
+  for (uint32_t branch = (width_ + key.index) / 2; branch > 0; branch /= 2) {
+    const Branch updated = merged(branch);
+    if (updated == tree_[branch]) return;
+    tree_[branch] = updated;
+  }
+}
+
+NodeIndex::Branch NodeIndex::merged(uint32_t branch) const {
+  const Branch& left = tree_[2 * branch];
+  const Branch& right = tree_[(2 * branch) + 1];
+  return {std::min(left.emptiest, right.emptiest), max_each(left.most_free, right.most_free)};
+}
+
+void NodeIndex::widen(uint32_t nodes) {
+  const uint32_t width = std::bit_ceil(nodes);
+  std::vector<Branch> wider(2 * width);
+  std::copy(tree_.begin() + width_, tree_.end(), wider.begin() + width);
+  tree_ = std::move(wider);
+  width_ = width;
+  for (uint32_t branch = width - 1; branch > 0; --branch) tree_[branch] = merged(branch);
+}
+
+}  // namespace bobbin::scheduler

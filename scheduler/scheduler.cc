@@ -1,0 +1,129 @@
+#include "scheduler/scheduler.h"
+
+#include <utility>
+
+#include "scheduler/allocation/placer.h"
+#include "scheduler/applications/applications.h"
+#include "scheduler/applications/requests.h"
+#include "scheduler/cluster/queue_changes.h"
+#include "scheduler/containers/containers.h"
+#include "scheduler/ledger/ledger.h"
+#include "scheduler/limits/user_limit.h"
+#include "scheduler/nodes/node_room.h"
+#include "scheduler/nodes/nodes.h"
+
+namespace bobbin::scheduler {
+
+Scheduler::Scheduler(State state, Time now) : state_(std::move(state)), monitors_(now) { adopt_tree(state_); }
+
+Result<Scheduler, Problems> Scheduler::start(std::shared_ptr<const SchedulerSpec> spec, Time now, int64_t epoch) {
+  Partitions partitions;
+  auto tree = QueueTree::build(std::move(spec), partitions);
+  if (!tree) return tree.error();
+  if (Problems problems = check_placement(tree->spec().placement, *tree); has_errors(problems)) return problems;
+  return Scheduler({.partitions = std::move(partitions), .tree = std::move(*tree), .started = now, .epoch = epoch},
+                   now);
+}
+
+Result<void, Problems> Scheduler::reload(std::shared_ptr<const SchedulerSpec> spec) {
+  return reload_queues(state_, std::move(spec));
+}
+
+Resource Scheduler::maximum_allocation(QueueKey queue, Time now) const {
+  Resource maximum = spec().maximum_allocation;
+  if (queue && tree()[queue].is_leaf()) maximum = min_each(maximum, tree()[queue].maximum_allocation);
+  const bool capped = now - state_.started > spec().scheduling_wait && !state_.largest_node.is_zero();
+  return capped ? min_each(maximum, state_.largest_node) : maximum;
+}
+
+std::vector<std::string> Scheduler::audit() const { return scheduler::audit(state_); }
+
+PartitionKey Scheduler::add_label(std::string_view name, bool exclusive) {
+  const PartitionKey key = state_.partitions.intern(name);
+  state_.partitions.edit(key).exists = true;
+  state_.partitions.edit(key).exclusive = exclusive;
+  note_labels_changed(state_);
+  return key;
+}
+
+void Scheduler::remove_label(PartitionKey partition) {
+  state_.partitions.edit(partition) = {};
+  note_labels_changed(state_);
+}
+
+NodeKey Scheduler::add_node(const NodeId& id, std::string_view rack, const Resource& total, PartitionKey partition,
+                            Time now) {
+  return scheduler::add_node(state_, id, rack, total, partition, now);
+}
+
+void Scheduler::remove_node(NodeKey key) { scheduler::remove_node(state_, key); }
+
+void Scheduler::resize_node(NodeKey key, const Resource& total, std::optional<Duration> overcommit_timeout, Time now) {
+  scheduler::resize_node(state_, key, total, overcommit_timeout, now);
+}
+
+void Scheduler::relabel_node(NodeKey key, PartitionKey partition) { scheduler::relabel_node(state_, key, partition); }
+
+void Scheduler::close_node(NodeKey key, bool closed) {
+  state_.nodes[key].closed = closed;
+  note_room(state_, key);
+}
+
+Result<QueueKey> Scheduler::open_queue(const Placement& placement) { return scheduler::open_queue(state_, placement); }
+
+Result<AppKey> Scheduler::add_application(const Submission& submission) {
+  return scheduler::add_application(state_, submission);
+}
+
+void Scheduler::add_attempt(AppKey key, int32_t number, bool inherits) {
+  scheduler::add_attempt(state_, key, number, inherits);
+}
+
+void Scheduler::remove_attempt(AppKey key, bool keep_running) { scheduler::remove_attempt(state_, key, keep_running); }
+
+void Scheduler::remove_application(AppKey key) { scheduler::remove_application(state_, key); }
+
+Result<void> Scheduler::move_application(AppKey key, QueueKey target) {
+  return scheduler::move_application(state_, key, target);
+}
+
+void Scheduler::set_priority(AppKey key, int32_t priority) { scheduler::set_priority(state_, key, priority); }
+
+Result<void> Scheduler::ask(AppKey key, std::span<const Ask> asks) { return apply_asks(state_, key, asks); }
+
+void Scheduler::update_blacklist(AppKey key, std::span<const std::string> additions,
+                                 std::span<const std::string> removals) {
+  if (additions.empty() && removals.empty()) return;
+  Application& app = state_.apps[key];
+  PlaceSet& blacklist = app.awaits_master ? app.master_blacklist : app.blacklist;
+  blacklist.insert(additions.begin(), additions.end());
+  for (const std::string& place : removals) blacklist.erase(place);
+  ++state_.changes;
+}
+
+Resource Scheduler::headroom(AppKey key) { return scheduler::headroom(state_, key); }
+
+void Scheduler::release_container(ContainerKey key) { scheduler::release_container(state_, key); }
+
+void Scheduler::finish_container(ContainerKey key) { scheduler::finish_container(state_, key); }
+
+void Scheduler::forget_container(ContainerKey key) {
+  finish_container(key);
+  state_.containers.erase(key);
+}
+
+void Scheduler::grow_container(ContainerKey key, const Resource& size) { scheduler::grow_container(state_, key, size); }
+
+void Scheduler::shrink_container(ContainerKey key, const Resource& size) {
+  scheduler::shrink_container(state_, key, size);
+}
+
+void Scheduler::heartbeat(NodeKey key, Time now) { Placer(state_, walk_, proposal_, now).heartbeat(key); }
+
+void Scheduler::place_now(Time now) { Placer(state_, walk_, proposal_, now).place_now(); }
+
+std::optional<Time> Scheduler::next_deadline() const { return monitors_.next_deadline(spec()); }
+
+void Scheduler::run_monitors(Time now) { monitors_.run_due(state_, now); }
+
+}  // namespace bobbin::scheduler
