@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scheduler/cluster/queue_changes.h"
+#include "scheduler/preemption/preemption.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -12,8 +13,9 @@ struct Monitor {
   void (*run)(State& state, Time now);
 };
 
-std::array<Monitor, 2> monitors_of(const SchedulerSpec& spec) {
+std::array<Monitor, 3> monitors_of(const SchedulerSpec& spec) {
   return {{
+      {{spec.preemption.enabled, spec.preemption.interval}, run_preemption},
       {spec.queue_management, [](State& state, Time) { rebalance_managed_queues(state); }},
       {spec.queue_expiry, [](State& state, Time) { expire_idle_queues(state); }},
   }};

@@ -9,8 +9,13 @@ namespace bobbin::scheduler {
 
 /// What preemption keeps from one round to the next.
 struct PreemptionMemory {
-  /// When each chosen container's master was first warned.
-  std::map<ContainerId, Time> warned;
+  struct Warning {
+    Time first_given;
+    /// The longest wait that it has been given with.
+    Duration wait{};
+  };
+
+  std::map<ContainerId, Warning> warned;
 };
 
 }  // namespace bobbin::scheduler
