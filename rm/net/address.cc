@@ -11,16 +11,17 @@ std::string to_string(const Address& address) {
   return (is_ipv6 ? "[" + address.host + "]" : address.host) + ":" + std::to_string(address.port);
 }
 
-bool is_loopback(const std::string& host) {
-  Status not_numeric;
-  const auto address = asio::ip::make_address(host, not_numeric);
-  return !not_numeric && address.is_loopback();
-}
-
-std::optional<std::string> resolve(const std::string& host) {
+bool is_numeric(const std::string& host) {
   Status status;
   asio::ip::make_address(host, status);
-  if (!status) return host;
+  return !status && host.find('\0') == std::string::npos;
+}
+
+bool is_loopback(const std::string& host) { return is_numeric(host) && asio::ip::make_address(host).is_loopback(); }
+
+std::optional<std::string> resolve(const std::string& host) {
+  if (is_numeric(host)) return host;
+  Status status;
   asio::io_context context;
   const auto found =
       asio::ip::basic_resolver<Tcp, Executor>(context).resolve(host, "0", Tcp::resolver::numeric_service, status);

@@ -16,6 +16,7 @@ struct Address {
 
 /// "host:port", or "[host]:port" for IPv6.
 std::string to_string(const Address& address);
+bool is_numeric(const std::string& host);
 /// Whether `host` is a numeric loopback address.
 bool is_loopback(const std::string& host);
 /// The numeric address of `host`, IPv4 if it has one. Blocks, unless `host` is numeric already.

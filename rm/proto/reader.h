@@ -51,7 +51,8 @@ class Repeated {
 };
 
 /// A view of one message, whose bytes must outlive it. It finds its own fields in one pass and copies nothing; a nested
-/// message is read each time that it is asked for. Of a field that is sent twice, the last counts.
+/// message is read each time that it is asked for. Of a field that is sent twice, the last counts. An
+/// enum's unknown value counts as absent.
 template <uint32_t kLastNumber>
 class Reader {
  public:
@@ -66,7 +67,9 @@ class Reader {
  protected:
   template <typename Value>
   bool has(uint32_t number) const {
-    return types_[number] == wire_type_of<Value>();
+    if (types_[number] != wire_type_of<Value>()) return false;
+    if constexpr (std::is_enum_v<Value>) return is_known(decode<Value>(slots_[number]));
+    return true;
   }
 
   template <typename Value>
@@ -134,6 +137,7 @@ class Reader {
       }
       if (values.size() > kMaxListEntries) throw ListTooLong();
     }
+    std::erase_if(values, [](Enum value) { return !is_known(value); });
     return values;
   }
 

@@ -73,11 +73,14 @@ std::string setter(const pb::FieldDescriptor& field) {
 }
 
 void write_enum(std::ostream& out, const pb::EnumDescriptor& type) {
-  out << "enum class " << type.name() << " : int32_t {\n";
+  std::string values;
+  std::string test = "false";
   for (int index = 0; index < type.value_count(); ++index) {
-    out << "  " << type.value(index)->name() << " = " << type.value(index)->number() << ",\n";
+    values += fill("  %1% = %2%,\n", type.value(index)->name(), type.value(index)->number());
+    test += fill(" || value == %1%::%2%", type.name(), type.value(index)->name());
   }
-  out << "};\n\n";
+  out << fill("enum class %1% : int32_t {\n%2%};\nconstexpr bool is_known(%1% value) { return %3%; }\n\n", type.name(),
+              values, test);
 }
 
 void write_message(std::ostream& out, const pb::Descriptor& type) {

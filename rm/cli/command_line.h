@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace bobbin::cli {
+
+/// Runs `bobbin` with these arguments, and gives its exit status: 1 if it failed, and 2 if it was misused.
+int run(const std::vector<std::string>& arguments);
+
+}  // namespace bobbin::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/variables_map.hpp>
+#include <string_view>
+
+namespace bobbin::cli {
+
+namespace po = boost::program_options;
+
+/// A subcommand of `bobbin`. command_line.cc has the table of them.
+struct Command {
+  std::string_view name;
+  /// One sentence.
+  std::string_view summary;
+  void (*describe)(po::options_description& options);
+  /// Gives the exit status. Throws `po::error` for an option that is misused.
+  int (*run)(const po::variables_map& values);
+};
+
+extern const Command kServe;
+extern const Command kReload;
+
+}  // namespace bobbin::cli

@@ -1,0 +1,49 @@
+#include "rm/cli/commands/configuration.h"
+
+#include <boost/program_options/value_semantic.hpp>
+#include <cstdlib>
+#include <iostream>
+
+#include "scheduler/model/text.h"
+#include "scheduler/queues/queue_tree.h"
+
+namespace bobbin::cli {
+
+void describe_configuration(po::options_description& options) {
+  options.add_options()("conf", po::value<std::string>()->value_name("DIR"),
+                        "The folder with Hadoop's XML files. By default $HADOOP_CONF_DIR, if that is set.");
+  options.add_options()(",D", po::value<std::vector<std::string>>()->value_name("KEY=VALUE"),
+                        "Set a property, over any file. May be repeated.");
+}
+
+conf::Source configuration_source(const po::variables_map& values) {
+  conf::Source source{.variables = conf::process_variables(), .check_queues = scheduler::check_queues};
+  if (values.contains("conf")) {
+    source.files.folder = values["conf"].as<std::string>();
+  } else if (const char* folder = std::getenv("HADOOP_CONF_DIR")) {
+    source.files.folder = folder;
+  }
+  if (!values.contains("-D")) return source;
+  for (const std::string& setting : values["-D"].as<std::vector<std::string>>()) {
+    const std::size_t equals = setting.find('=');
+    const std::string_view key = trim(std::string_view(setting).substr(0, equals));
+    if (equals == std::string::npos || key.empty()) throw po::error("-D takes KEY=VALUE, not " + quote(setting));
+    source.overrides.emplace_back(key, setting.substr(equals + 1));
+  }
+  return source;
+}
+
+void print_problems(const Problems& problems) {
+  for (const Problem& problem : problems) std::cerr << to_string(problem) + "\n";
+}
+
+std::string calling_user(const conf::Source& source) {
+  const char* chosen = std::getenv("HADOOP_USER_NAME");
+  return chosen != nullptr && *chosen != '\0' ? chosen : source.variables.at("user.name");
+}
+
+net::Address address_to_dial(const conf::Address& address) {
+  return {address.configured ? address.host : address.bind_host, address.port};
+}
+
+}  // namespace bobbin::cli

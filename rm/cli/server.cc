@@ -1,0 +1,166 @@
+#include "rm/cli/server.h"
+
+#include <glog/logging.h>
+
+#include <algorithm>
+#include <array>
+
+#include "rm/rpc/protocols/protocols.h"
+#include "rm/rpc/transport/server.h"
+#include "scheduler/model/text.h"
+#include "webapp/web_app.h"
+
+namespace bobbin::cli {
+namespace {
+
+struct DoorRow {
+  Server::Door door;
+  std::string_view name;
+  std::string_view key;
+  conf::Address conf::AddressesSpec::* address;
+};
+
+// The web port opens last: those who wait for the server mostly ask there.
+constexpr std::array<DoorRow, 5> kDoors{{
+    {Server::kClients, "clients", "yarn.resourcemanager.address", &conf::AddressesSpec::client},
+    {Server::kMasters, "masters", "yarn.resourcemanager.scheduler.address", &conf::AddressesSpec::scheduler},
+    {Server::kNodes, "nodes", "yarn.resourcemanager.resource-tracker.address", &conf::AddressesSpec::tracker},
+    {Server::kAdmin, "admin", "yarn.resourcemanager.admin.address", &conf::AddressesSpec::admin},
+    {Server::kWeb, "web", "yarn.resourcemanager.webapp.address", &conf::AddressesSpec::web},
+}};
+
+constexpr std::size_t kMaxWebJobs = 64;
+constexpr std::size_t kMaxWebBodyBytes = 4 << 20;
+constexpr std::chrono::seconds kProxyTimeout{60};
+
+Problem port_problem(const conf::Configuration& configuration, const DoorRow& row, const Error& error) {
+  const auto* setting = configuration.properties.find(row.key);
+  return {.origin = setting != nullptr ? setting->origin : Origin(),
+          .key = std::string(row.key),
+          .message = error.message + " Stop what holds that port, or choose another address."};
+}
+
+Problems joined(Problems first, const Problems& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+void log_problems(const Problems& problems) {
+  for (const Problem& problem : problems) LOG(WARNING) << to_string(problem);
+}
+
+}  // namespace
+
+Server::Server(net::EventLoop& loop, conf::Source source)
+    : loop_(loop),
+      source_(std::move(source)),
+      clock_(loop, [this] { service_->run_timers(); }),
+      environment_(loop, source_),
+      web_worker_(loop, 1, kMaxWebJobs),
+      web_sampler_(loop) {}
+
+Server::~Server() = default;
+
+Result<void, Problems> Server::start() {
+  auto configuration = conf::load(source_);
+  if (!configuration) return configuration.error();
+  const Problems port_problems = bind(*configuration);
+
+  service::Options options{.server_user = source_.variables.at("user.name")};
+  const conf::Address& web = configuration->server.addresses.web;
+  if (web.port == 0 && port_problems.empty())
+    options.web_address = to_string(net::Address{web.host, address(kWeb).port});
+  launcher_.emplace(loop_, rpc::LaunchPolicy{.retries = configuration->server.applications.launch_retries});
+  auto service = service::Service::create(std::move(*configuration), options, {clock_, *launcher_, environment_});
+  if (!service) return joined(service.error(), port_problems);
+  if (!port_problems.empty()) return port_problems;
+  service_ = std::move(*service);
+
+  for (const DoorRow& row : kDoors) {
+    if (const auto opened = open(row.door); !opened) {
+      return Problems{port_problem(service_->configuration(), row, opened.error())};
+    }
+  }
+  return {};
+}
+
+Problems Server::bind(const conf::Configuration& configuration) {
+  Problems problems;
+  for (const DoorRow& row : kDoors) {
+    const conf::Address& wanted = configuration.server.addresses.*row.address;
+    auto listener = net::Listener::bind(loop_, {wanted.bind_host, wanted.port});
+    if (listener) {
+      listeners_.push_back(std::move(*listener));
+    } else {
+      problems.push_back(port_problem(configuration, row, listener.error()));
+    }
+  }
+  return problems;
+}
+
+Result<void> Server::open(Door door) {
+  // No one port may take all the descriptors: files and launches need some too. A proxied page takes two.
+  const std::size_t descriptors = net::raise_descriptor_limit();
+  if (door == kWeb) return open_web(descriptors / 4);
+
+  const conf::IpcSpec& ipc = service_->configuration().server.ipc;
+  rpc::ServerLimits limits{.frame_bytes = static_cast<std::size_t>(ipc.max_request_bytes)};
+  limits.streams.connections = ipc.max_connections > 0 ? ipc.max_connections : descriptors - (descriptors / 16);
+  limits.streams.buffered_bytes = std::max(limits.streams.buffered_bytes, 2 * limits.frame_bytes);
+  switch (door) {
+    case kClients:
+      return serve(listeners_[door], rpc::client_protocol(*service_), limits);
+    case kMasters:
+      return serve(listeners_[door], rpc::master_protocol(*service_, latencies_.allocate), limits);
+    case kNodes:
+      return serve(listeners_[door], rpc::tracker_protocol(*service_, latencies_.heartbeat), limits);
+    default:
+      return serve(listeners_[door], rpc::admin_protocol(*service_), limits);
+  }
+}
+
+Result<void> Server::open_web(std::size_t connections) {
+  const auto fetch = [this](const net::Address& master, net::HttpRequest request, net::HttpFetched fetched) {
+    net::http_fetch(loop_, master, std::move(request), kProxyTimeout, std::move(fetched));
+  };
+  web_ = std::make_unique<webapp::WebApp>(
+      *service_, webapp::Surroundings{.offload = [this](auto job) { return web_worker_.submit(std::move(job)); },
+                                      .fetch = fetch,
+                                      .loopback = net::is_loopback(address(kWeb).host),
+                                      .latencies = &latencies_});
+  sample_for_web();
+
+  net::HttpLimits limits{.body_bytes = kMaxWebBodyBytes, .timeout = service_->configuration().server.web.idle_timeout};
+  limits.connections = std::min(limits.connections, connections);
+  return net::serve_http(listeners_[kWeb], limits, [this](const auto& exchange) { web_->handle(exchange); });
+}
+
+void Server::sample_for_web() {
+  web_->sample();
+  web_sampler_.start(webapp::WebApp::kSampleInterval, [this] { sample_for_web(); });
+}
+
+void Server::announce() const {
+  const conf::Configuration& configuration = service_->configuration();
+  log_problems(configuration.warnings);
+  if (std::ranges::any_of(kDoors,
+                          [&](const auto& row) { return (configuration.server.addresses.*row.address).configured; })) {
+    LOG(WARNING) << "User names are taken on trust: whoever can reach these addresses can act as any user.";
+  }
+  std::vector<std::string> doors;
+  doors.reserve(kDoors.size());
+  for (const DoorRow& row : kDoors) {
+    doors.push_back(
+        std::string(row.name).append(row.door == kWeb ? " http://" : " ").append(to_string(address(row.door))));
+  }
+  LOG(INFO) << "Bobbin is ready: " << join(doors, ", ");
+}
+
+void Server::reload() {
+  service_->admin().reload_queues(std::nullopt, false, [](const Problems& problems) {
+    log_problems(problems);
+    LOG(INFO) << (has_errors(problems) ? "Nothing was reloaded." : "The queues were reloaded.");
+  });
+}
+
+}  // namespace bobbin::cli

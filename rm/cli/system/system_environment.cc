@@ -1,0 +1,95 @@
+#include "rm/cli/system/system_environment.h"
+
+#include <glog/logging.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "rm/cli/system/groups.h"
+#include "rm/cli/system/program.h"
+#include "rm/net/address.h"
+#include "scheduler/model/text.h"
+
+namespace bobbin::cli {
+namespace {
+
+constexpr std::size_t kMaxWaitingJobs = 100'000;
+constexpr std::chrono::seconds kScriptTimeout{10};
+
+/// Gives `done` what `work` finds off the loop, or `if_busy` at once.
+template <typename Value>
+void offload(net::Worker& worker, std::function<Value()> work, const service::Done<Value>& done, Value if_busy = {}) {
+  const auto result = std::make_shared<Value>(std::move(if_busy));
+  const net::Task finish = [result, done] { done(std::move(*result)); };
+  const bool is_queued = worker.submit([work = std::move(work), result, finish] {
+    *result = work();
+    return finish;
+  });
+  if (!is_queued) finish();
+}
+
+/// Nodes and masters choose the name, and a script might take anything else for an option or for shell syntax.
+bool looks_like_host(std::string_view host) {
+  return !host.empty() && host.front() != '-' && std::ranges::all_of(host, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '.' || letter == '-' || letter == '_' || letter == ':';
+  });
+}
+
+std::string rack_from_script(const std::string& script, const std::string& host) {
+  const auto output = run_program({script, host}, kScriptTimeout);
+  const auto racks = output ? split_list(*output, " \t\r\n") : std::vector<std::string>();
+  if (racks.size() == 1) return racks.front();
+  LOG(WARNING) << "The topology script " << script << " gave no rack for " << host << ": "
+               << (output ? "it printed " + quote(*output) + " instead of one word" : output.error().message) << ".";
+  return "";
+}
+
+service::Location find_location(const std::string& host, const std::string& script) {
+  if (!looks_like_host(host)) return {};
+  service::Location location{.ip = net::resolve(host).value_or("")};
+  if (!script.empty()) location.rack = rack_from_script(script, location.ip.empty() ? host : location.ip);
+  return location;
+}
+
+std::optional<Time> modification_time(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return Time(std::chrono::seconds(status.st_mtim.tv_sec) + Duration(status.st_mtim.tv_nsec / 1'000'000));
+}
+
+}  // namespace
+
+SystemEnvironment::SystemEnvironment(net::EventLoop& loop, const conf::Source& source)
+    : source_(source),
+      groups_(loop, 2, kMaxWaitingJobs),
+      hosts_(loop, 4, kMaxWaitingJobs),
+      files_(loop, 1, kMaxWaitingJobs) {}
+
+void SystemEnvironment::find_groups(std::string user, service::Done<std::vector<std::string>> done) {
+  offload<std::vector<std::string>>(groups_, [user = std::move(user)] { return system_groups(user); }, done);
+}
+
+void SystemEnvironment::locate(std::string host, std::string script, service::Done<service::Location> done) {
+  if (script.empty() && net::is_numeric(host)) return done({.ip = std::move(host)});
+  offload<service::Location>(
+      hosts_, [host = std::move(host), script = std::move(script)] { return find_location(host, script); }, done);
+}
+
+void SystemEnvironment::load(std::optional<conf::Properties> scheduler_properties,
+                             service::Done<Result<conf::Configuration, Problems>> done) {
+  offload<Result<conf::Configuration, Problems>>(
+      files_,
+      [this, edited = std::move(scheduler_properties)] {
+        return edited ? conf::load(source_, *edited) : conf::load(source_);
+      },
+      done, Problems{{.message = "Too many reloads are waiting. Try again later."}});
+}
+
+void SystemEnvironment::scheduler_file_time(service::Done<std::optional<Time>> done) {
+  if (source_.files.folder.empty()) return done(std::nullopt);
+  offload<std::optional<Time>>(
+      files_, [this] { return modification_time(source_.files.locate("capacity-scheduler.xml")); }, done);
+}
+
+}  // namespace bobbin::cli

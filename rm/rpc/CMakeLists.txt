@@ -1,0 +1,1 @@
+bobbin_library(bobbin_rpc PUBLIC bobbin_service bobbin_net bobbin_proto bobbin_security PRIVATE glog::glog)
