@@ -55,6 +55,11 @@ void withhold_guarantee(Queue& leaf, PartitionKey partition, const ResourceTypes
 /// Weights always fit, so they are not rationed.
 bool is_rationed(const QueueCapacity& offer) { return offer.capacity > 0 || !offer.configured_min.is_zero(); }
 
+/// In legacy queue mode a reload gives every leaf its absolute minimum, scaled to fit, and counts none as guaranteed.
+bool restored_by_reload(const QueueCapacity& offer, const SchedulerSpec& spec) {
+  return spec.legacy_queue_mode && offer.written_absolute;
+}
+
 }  // namespace
 
 Result<void> QueueTree::admit_managed_leaf(QueueKey managed_parent, Queue& leaf, const Partitions& partitions) {
@@ -84,13 +89,13 @@ Result<void> QueueTree::admit_managed_leaf(QueueKey managed_parent, Queue& leaf,
 
 void QueueTree::revoke_guarantees(const Queue& parent, Queue& leaf) const {
   for (const QueueCapacity& offer : parent.leaf_template.rows()) {
-    // Absolute minimums come back to every leaf in legacy queue mode, and are then scaled to fit.
-    const bool restored = spec_->legacy_queue_mode && offer.written_absolute;
-    if (is_rationed(offer) && !restored) withhold_guarantee(leaf, offer.partition, spec_->resource_types);
+    if (is_rationed(offer) && !restored_by_reload(offer, *spec_))
+      withhold_guarantee(leaf, offer.partition, spec_->resource_types);
   }
 }
 
-bool QueueTree::rebalance(QueueKey managed_parent, const Partitions& partitions, const QueueLoad& load) {
+bool QueueTree::rebalance_parent(QueueKey managed_parent, const Partitions& partitions, const QueueLoad& load,
+                                 Occasion occasion) {
   const Queue& parent = queues_[managed_parent];
   std::vector<QueueKey> idle;
   std::vector<std::pair<ApplicationId, QueueKey>> busy;
@@ -106,7 +111,7 @@ bool QueueTree::rebalance(QueueKey managed_parent, const Partitions& partitions,
 
   bool changed = false;
   for (const QueueCapacity& offer : parent.leaf_template.rows()) {
-    if (!is_rationed(offer)) continue;
+    if (!is_rationed(offer) || (occasion == Occasion::kReload && restored_by_reload(offer, *spec_))) continue;
     for (const QueueKey leaf : idle) {
       if (!holds_guarantee(queues_[leaf], offer.partition)) continue;
       withhold_guarantee(queues_[leaf], offer.partition, spec_->resource_types);
@@ -123,10 +128,14 @@ bool QueueTree::rebalance(QueueKey managed_parent, const Partitions& partitions,
 }
 
 bool QueueTree::rebalance_managed_queues(const Partitions& partitions, const QueueLoad& load) {
+  return rebalance(partitions, load, Occasion::kMonitor);
+}
+
+bool QueueTree::rebalance(const Partitions& partitions, const QueueLoad& load, Occasion occasion) {
   update_capacities(partitions);
   bool changed = false;
   for (const QueueKey key : subtree()) {
-    if (queues_[key].kind == QueueKind::kManagedParent) changed |= rebalance(key, partitions, load);
+    if (queues_[key].kind == QueueKind::kManagedParent) changed |= rebalance_parent(key, partitions, load, occasion);
   }
   if (changed) update_capacities(partitions);
   return changed;

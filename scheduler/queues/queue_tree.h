@@ -116,6 +116,8 @@ class QueueTree {
     std::vector<std::string> names;
   };
 
+  enum class Occasion : uint8_t { kReload, kMonitor };
+
   QueueTree() = default;
   /// Neither touches the parent's list of children.
   QueueKey add(Queue queue);
@@ -135,7 +137,10 @@ class QueueTree {
   Result<void> admit_managed_leaf(QueueKey managed_parent, Queue& leaf, const Partitions& partitions);
   /// A reload takes a managed parent's guarantees back, and then hands them to the leaves that have applications.
   void revoke_guarantees(const Queue& parent, Queue& leaf) const;
-  bool rebalance(QueueKey managed_parent, const Partitions& partitions, const QueueLoad& load);
+  /// Leaves the capacities up to date, whether or not any guarantee moves.
+  bool rebalance(const Partitions& partitions, const QueueLoad& load, Occasion occasion);
+  bool rebalance_parent(QueueKey managed_parent, const Partitions& partitions, const QueueLoad& load,
+                        Occasion occasion);
 
   std::shared_ptr<const SchedulerSpec> spec_;
   Slots<QueueKey, Queue> queues_;

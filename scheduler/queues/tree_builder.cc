@@ -61,8 +61,7 @@ class TreeBuilder {
       drop_repeats(problems_);
       return std::move(problems_);
     }
-    // This computes the capacities too.
-    tree_.rebalance_managed_queues(partitions_, load_);
+    tree_.rebalance(partitions_, load_, QueueTree::Occasion::kReload);
     partitions = std::move(partitions_);
     return std::move(tree_);
   }

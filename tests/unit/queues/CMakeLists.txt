@@ -1,0 +1,1 @@
+bobbin_test(queues_test bobbin_conf bobbin_scheduler)
