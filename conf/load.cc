@@ -28,8 +28,11 @@ constexpr std::string_view kSiteOnlyKeys[] = {
     "yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms",
 };
 
-/// Orders the problems by place, and drops those that were found twice.
+/// Orders the problems by place, drops those that were found twice, and keeps each on one line.
 void tidy(Problems& problems) {
+  for (Problem& problem : problems) {
+    if (problem.key.find_first_of("\r\n") != std::string::npos) problem.key = quote(problem.key);
+  }
   const auto rank = [](const Problem& each) {
     return std::tie(each.origin.file, each.origin.line, each.key, each.message);
   };

@@ -84,6 +84,8 @@ constexpr AbsentFeature kAbsentFeatures[] = {
 /// Each stands for every key that starts with it. Keys of daemons other than the ResourceManager need no entry.
 constexpr std::string_view kInertPrefixes[] = {
     // Threads, caches, polling and retries, which Bobbin does without.
+    "yarn.am.liveness-monitor.interval-ms",
+    "yarn.nm.liveness-monitor.interval-ms",
     "yarn.resourcemanager.activities-manager.",
     "yarn.resourcemanager.admin.client.thread-count",
     "yarn.resourcemanager.amlauncher.thread-count",
@@ -130,6 +132,7 @@ constexpr std::string_view kInertPrefixes[] = {
     "yarn.resourcemanager.work-preserving-recovery.enabled",
     "yarn.resourcemanager.zk",
     // For other features that are off.
+    "yarn.acl.reservation-enable",
     "yarn.node-labels.fs-store.",
     "yarn.resourcemanager.configuration.file-system-based-store",
     "yarn.resourcemanager.nm-container-queuing.",
@@ -156,8 +159,8 @@ constexpr std::string_view kInertPrefixes[] = {
 
 /// Where a key that nothing reads is likely to be a mistake.
 constexpr std::string_view kOwnPrefixes[] = {
-    "bobbin.",           "hadoop.proxyuser.",   "yarn.admin.",           "yarn.cluster.",
-    "yarn.node-labels.", "yarn.resource-types", "yarn.resourcemanager.", "yarn.scheduler.",
+    "bobbin.",       "hadoop.proxyuser.", "yarn.acl.",           "yarn.admin.",           "yarn.am.",        "yarn.nm.",
+    "yarn.cluster.", "yarn.node-labels.", "yarn.resource-types", "yarn.resourcemanager.", "yarn.scheduler.",
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "conf/catalogue/catalogue.h"
+#include "conf/properties/values.h"
 #include "scheduler/model/text.h"
 
 namespace bobbin::conf {
@@ -49,8 +50,11 @@ void check_absent_features(Reader& site) {
 void warn_of_unread_keys(const Reader& site, Reader& scheduler) {
   for (const std::string_view key : scheduler.unread("")) {
     const bool from_site = site.has(key) && site.origin(key) == scheduler.origin(key);
-    if (from_site && (site.was_read(key) || is_inert(key))) continue;
-    if (from_site || key.starts_with("yarn.scheduler.capacity.")) {
+    const bool mistyped = has_invisible_character(key) || key.find_first_of(" \t\n") != std::string_view::npos;
+    if (from_site && !mistyped && (site.was_read(key) || is_inert(key))) continue;
+    if (mistyped) {
+      scheduler.warn(key, "this key has no effect, because its name holds a space or an invisible character");
+    } else if (from_site || key.starts_with("yarn.scheduler.capacity.")) {
       scheduler.warn(key, "this key is unknown, and has no effect; check its spelling");
     } else {
       scheduler.warn(

@@ -35,6 +35,9 @@ std::optional<std::string> Reader::text(std::string_view key) {
   if (found == entries_.end()) return std::nullopt;
   found->second.read = true;
   const std::string& value = found->second.property->value;
+  if (has_invisible_character(value) && !std::exchange(found->second.warned, true)) {
+    warn(key, quote(value) + " holds a no-break or zero-width space, which counts as a letter; type it again");
+  }
   return value.find("${") == std::string::npos ? value : expanded(key, value);
 }
 

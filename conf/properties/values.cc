@@ -79,4 +79,9 @@ std::optional<Duration> parse_duration(std::string_view text, Duration unit) {
   return std::chrono::duration_cast<Duration>(std::clamp(*count, -most, most) * suffix.worth);
 }
 
+bool has_invisible_character(std::string_view text) {
+  static constexpr std::string_view kInvisible[] = {"\u00A0", "\u200B", "\u202F", "\u3000", "\uFEFF"};
+  return std::ranges::any_of(kInvisible, [text](std::string_view each) { return text.find(each) != text.npos; });
+}
+
 }  // namespace bobbin::conf

@@ -23,4 +23,7 @@ std::optional<bool> parse_boolean(std::string_view text);
 /// A whole number with the suffix ns, us, ms, s, m, h or d; without one it counts `unit`s.
 std::optional<Duration> parse_duration(std::string_view text, Duration unit);
 
+/// Whether it holds a character that looks like a space or like nothing, as text from web pages does.
+bool has_invisible_character(std::string_view text);
+
 }  // namespace bobbin::conf

@@ -56,13 +56,12 @@ class RuleScope {
     return resolve_leaf(tree_, without_stray_blanks(path), may_create);
   }
 
-  void set_default(std::string_view target) {
-    // Longer than any path. Without a bound, each rule could double it.
-    constexpr std::size_t kLongest = 1 << 16;
-    default_queue_ = fill_text(target).substr(0, kLongest);
-  }
+  void set_default(std::string_view target) { default_queue_ = fill_text(target).substr(0, kLongestFill); }
 
  private:
+  /// Longer than any name. Without a bound, each rule could multiply the default queue's length.
+  static constexpr std::size_t kLongestFill = 1 << 16;
+
   /// Nothing for other text, and for a group variable without one plain value; those stay as they are written.
   std::optional<std::string_view> value_of(std::string_view name) const {
     if (name == "%user") return user_;
@@ -86,7 +85,7 @@ class RuleScope {
   /// Replaces variables wherever they stand. What they stand for is never searched for more.
   std::string fill_text(std::string_view text) const {
     std::string filled;
-    for (std::size_t sign = text.find('%'); sign != std::string_view::npos; sign = text.find('%')) {
+    for (std::size_t sign = text.find('%'); sign != text.npos && filled.size() < kLongestFill; sign = text.find('%')) {
       filled += text.substr(0, sign);
       text.remove_prefix(sign);
       const auto* known = std::ranges::find_if(kRuleVariables, [text](auto name) { return text.starts_with(name); });

@@ -107,6 +107,12 @@ TEST(Layering, WarnsOfMarkupThatSetsNothing) {
                           HasSubstr("starts inside it")));
 }
 
+TEST(Layering, WarnsOfCharactersThatCannotBeSeen) {
+  EXPECT_THAT(
+      findings(site_of({{"\u00A0yarn.acl.enable", "true"}, {"yarn.admin.acl", "alice\u00A0ops"}, {"yarn.\nacl", "1"}})),
+      ElementsAre(HasSubstr("invisible character"), HasSubstr("no-break"), HasSubstr("'yarn.\\nacl'")));
+}
+
 TEST(Layering, OneRunGivesTheProblemsOfEveryFileAndOfTheTree) {
   Source source = site_of({{"yarn.resourcemanager.am.max-attempts", "0"}, {"yarn.resourcemanager.ha.enabled", "true"}},
                           {{"core-site.xml", "<configuration>"},
