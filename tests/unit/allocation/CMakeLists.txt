@@ -1,0 +1,1 @@
+bobbin_test(allocation_test bobbin_scheduler bobbin_conf)

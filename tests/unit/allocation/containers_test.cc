@@ -1,0 +1,85 @@
+#include <gmock/gmock.h>
+
+#include "tests/unit/allocation/rig.h"
+
+namespace bobbin::scheduler {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class Containers : public testing::Test {
+ protected:
+  Containers() {
+    rig_.ask(app_, 2);
+    rig_.scheduler.place_now(rig_.now);
+    held_ = rig_.take_grants();
+  }
+
+  std::vector<Event::Kind> event_kinds() {
+    std::vector<Event::Kind> kinds;
+    for (const Event& event : std::exchange(scheduler_.events(), {})) kinds.push_back(event.kind);
+    EXPECT_THAT(scheduler_.audit(), IsEmpty());
+    return kinds;
+  }
+
+  Rig rig_;
+  Scheduler& scheduler_ = rig_.scheduler;
+  NodeKey node_ = rig_.add_node("n1", {4096, 4});
+  AppKey app_ = rig_.submit();
+  std::vector<ContainerKey> held_;
+};
+
+TEST_F(Containers, TheRoomOfALaunchedOneIsFreeOnlyOnceItHasExited) {
+  scheduler_.release_container(held_[0]);
+  EXPECT_EQ(scheduler_.application(app_).total_usage().used, Resource(1024, 1));
+  EXPECT_EQ(scheduler_.node(node_).allocated, Resource(2048, 2));
+  scheduler_.finish_container(held_[0]);
+  EXPECT_EQ(scheduler_.node(node_).allocated, Resource(1024, 1));
+}
+
+TEST_F(Containers, OneThatIsLostBeforeItsMasterHearsOfItIsAskedForAgain) {
+  rig_.ask(app_, 1, {1024, 1}, {node_});
+  scheduler_.place_now(rig_.now);
+  scheduler_.remove_node(node_);
+  scheduler_.events().clear();
+  EXPECT_EQ(scheduler_.application(app_).total_usage().pending_containers, 1);
+  rig_.add_node("n2", {4096, 4});
+  rig_.add_node("n1", {4096, 4});
+  EXPECT_THAT(rig_.place(), ElementsAre("n1"));
+}
+
+TEST_F(Containers, GrowOnTheirOwnNodeWhenItHasRoom) {
+  rig_.add_node("n2");
+  scheduler_.grow_container(held_[0], {4096, 1});
+  scheduler_.place_now(rig_.now);
+  EXPECT_THAT(event_kinds(), IsEmpty());
+  scheduler_.forget_container(held_[1]);
+  scheduler_.place_now(rig_.now);
+  EXPECT_THAT(event_kinds(), ElementsAre(Event::Kind::kGrown));
+  EXPECT_EQ(scheduler_.container(held_[0]).size, Resource(4096, 1));
+
+  scheduler_.shrink_container(held_[0], {2048, 1});
+  EXPECT_EQ(scheduler_.node(node_).allocated, Resource(2048, 1));
+}
+
+TEST_F(Containers, TakeTheirRequestToGrowAndItsReservationAlong) {
+  rig_.add_node("n2");
+  scheduler_.grow_container(held_[0], {4096, 1});
+  rig_.beat(node_);
+  ASSERT_TRUE(scheduler_.node(node_).reservation);
+  scheduler_.forget_container(held_[0]);
+  EXPECT_FALSE(scheduler_.node(node_).reservation);
+  EXPECT_EQ(scheduler_.application(app_).total_usage().pending_containers, 0);
+}
+
+TEST_F(Containers, ThatExceedAShrunkNodeAreWarnedAndThenPreempted) {
+  scheduler_.resize_node(node_, {1024, 1}, std::chrono::seconds(1), rig_.now);
+  EXPECT_THAT(event_kinds(), ElementsAre(Event::Kind::kPreemptionWarning));
+  scheduler_.heartbeat(node_, rig_.now + std::chrono::seconds(1));
+  EXPECT_THAT(event_kinds(), ElementsAre(Event::Kind::kPreempted));
+  EXPECT_THAT(scheduler_.application(app_).containers, ElementsAre(held_[0]));
+}
+
+}  // namespace
+}  // namespace bobbin::scheduler

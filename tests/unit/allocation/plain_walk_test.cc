@@ -1,0 +1,182 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "scheduler/report/waits.h"
+#include "tests/unit/allocation/rig.h"
+
+namespace bobbin::scheduler {
+namespace {
+
+/// A random configuration and workload, and a transcript of every decision and of the marks that offers leave.
+class RandomWorkload {
+ public:
+  RandomWorkload(unsigned seed, Walk walk) : random_(seed), settings_(draw_settings()), rig_(settings_) {
+    scheduler_.set_walk(walk);
+    partitions_.push_back(scheduler_.add_label("x", chance(30)));
+    for (int count = 0; count < 5; ++count) add_node();
+  }
+
+  std::string step() {
+    act();
+    scheduler_.place_now(rig_.now);
+    std::string line;
+    for (const ContainerKey key : rig_.take_grants()) {
+      const Container& container = scheduler_.container(key);
+      line.append(to_string(container.id)).append("@").append(scheduler_.node(container.node).name).append(" ");
+      running_.push_back(key);
+      ++grants;
+    }
+    for (const AppKey app : scheduler_.state().apps.keys()) line += marks(app);
+    return line;
+  }
+
+  int grants = 0;
+
+ private:
+  int below(std::size_t bound) { return static_cast<int>(random_() % bound); }
+  bool chance(int percent) { return below(100) < percent; }
+  template <typename Value>
+  Value any_of(const std::vector<Value>& values) {
+    return values[below(values.size())];
+  }
+  std::string one_of(const std::vector<std::string>& values) { return any_of(values); }
+
+  RigSettings draw_settings() {
+    RigSettings settings{
+        {"root.queues", "a,b,p"},
+        {"root.p.queues", "c,d"},
+        {"root.accessible-node-labels.x.capacity", "100"},
+        {"root.ordering-policy", one_of({"utilization", "priority-utilization"})},
+        {"schedule-asynchronously.enable", one_of({"true", "false", "false"})},
+        {"resource-calculator",
+         "org.apache.hadoop.yarn.util.resource." + one_of({"DefaultResourceCalculator", "DominantResourceCalculator"})},
+        {"maximum-am-resource-percent", one_of({"0.3", "1"})},
+        {"node-locality-delay", one_of({"0", "3"})},
+        {"reservations-continue-look-all-nodes", one_of({"true", "true", "false"})},
+        {"per-node-heartbeat.maximum-offswitch-assignments", one_of({"1", "4"})},
+    };
+    for (const auto& [path, capacity] :
+         RigSettings{{"a", "20"}, {"b", "30"}, {"p", "50"}, {"p.c", "40"}, {"p.d", "60"}}) {
+      const std::string prefix = "root." + path + ".";
+      settings[prefix + "capacity"] = settings[prefix + "accessible-node-labels.x.capacity"] = capacity;
+      settings[prefix + "maximum-capacity"] = one_of({capacity, "70", "100"});
+      settings[prefix + "priority"] = one_of({"0", "1"});
+      if (path == "p") continue;
+      settings[prefix + "user-limit-factor"] = one_of({"0.5", "1", "3", "-1"});
+      settings[prefix + "minimum-user-limit-percent"] = one_of({"25", "100"});
+      settings[prefix + "ordering-policy"] = one_of({"fifo", "fifo", "fair"});
+      settings[prefix + "max-parallel-apps"] = one_of({"2", "100"});
+    }
+    return settings;
+  }
+
+  void add_node() {
+    const std::string name = "n" + std::to_string(++nodes_made_);
+    const Resource size = any_of<Resource>({{8192, 8}, {6144, 3}, {12288, 12}});
+    const std::string rack = one_of({"/r1", "/r2"});
+    rig_.add_node(name, size, rack, partitions_[chance(30) ? 1 : 0]);
+  }
+
+  void act() {
+    const std::vector<NodeKey> nodes = scheduler_.state().nodes.keys();
+    const std::vector<AppKey> apps = scheduler_.state().apps.keys();
+    const int dice = below(100);
+    if (dice < 5 || apps.empty()) {
+      const std::string user = one_of({"ann", "bob", "cy"});
+      rig_.submit(user, one_of({"a", "b", "c", "d"}), true);
+    } else if (dice < 50) {
+      scheduler_.heartbeat(any_of(nodes), rig_.now);
+    } else if (dice < 66 && !running_.empty()) {
+      const auto container = running_.begin() + below(running_.size());
+      if (scheduler_.container(*container).is_master && scheduler_.container(*container).held) return;
+      scheduler_.forget_container(*container);
+      running_.erase(container);
+    } else if (dice < 96) {
+      const AppKey app = any_of(apps);
+      act_on_application(app, any_of(nodes));
+    } else {
+      change_cluster(any_of(nodes), nodes.size());
+    }
+  }
+
+  void act_on_application(AppKey app, NodeKey node) {
+    const int dice = below(100);
+    if (dice < 5) {
+      scheduler_.remove_application(app);
+    } else if (dice < 10) {
+      std::ignore = scheduler_.move_application(app, scheduler_.tree().find(one_of({"a", "b", "c", "d"})).key);
+    } else if (dice < 15) {
+      scheduler_.set_priority(app, below(3));
+    } else if (dice < 20) {
+      scheduler_.remove_attempt(app, chance(50));
+      scheduler_.add_attempt(app, scheduler_.application(app).attempt + 1, true);
+      rig_.ask(app, 1, {1024, 1}, {}, false, 0);
+    } else if (!scheduler_.application(app).awaits_master) {
+      const int priority = 1 + below(4);
+      const int count = below(9);
+      const Resource size(1024 * priority, 1 + (priority % 3));
+      const bool strict = priority == 2 && chance(30);
+      rig_.ask(app, count, size, priority == 2 ? std::vector{node} : std::vector<NodeKey>(), strict, priority,
+               partitions_[priority == 3 ? 1 : 0]);
+      headroom_ = scheduler_.headroom(app);
+    }
+  }
+
+  void change_cluster(NodeKey node, std::size_t nodes) {
+    const int dice = below(5);
+    if (dice == 0 && nodes > 3) {
+      scheduler_.remove_node(node);
+    } else if (dice == 1) {
+      scheduler_.relabel_node(node, any_of(partitions_));
+    } else if (dice == 2) {
+      scheduler_.resize_node(node, {4096 * (1 + below(3)), 6}, std::nullopt, rig_.now);
+    } else if (dice == 3) {
+      ASSERT_TRUE(scheduler_.reload(spec_of(draw_settings())));
+    } else {
+      add_node();
+    }
+  }
+
+  std::string marks(AppKey key) const {
+    const State& state = scheduler_.state();
+    const Application& app = state.apps[key];
+    EXPECT_EQ(why_waiting(state, key).has_value(), !app.requests.empty());
+    const LeafState& leaf = state.leaf(app.queue);
+    std::vector<int64_t> numbers{static_cast<int>(app.stage),           leaf.remembered_limit.memory_mb(),
+                                 leaf.remembered_limit.vcores(),        leaf.noted_waiting_users,
+                                 app.fair_share.allocated_mb,           headroom_.memory_mb(),
+                                 app.total_usage().reserved.memory_mb()};
+    for (const auto& [request_key, request] : app.requests) {
+      numbers.insert(numbers.end(), {request.offers, request.unlabelled_offers, request.re_reservations});
+    }
+    return testing::PrintToString(numbers);
+  }
+
+  std::mt19937 random_;
+  RigSettings settings_;
+  Rig rig_;
+  Scheduler& scheduler_ = rig_.scheduler;
+  std::vector<PartitionKey> partitions_{kDefaultPartition};
+  std::vector<ContainerKey> running_;
+  Resource headroom_;
+  int nodes_made_ = 0;
+};
+
+TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoes) {
+  const auto first_seed = static_cast<unsigned>(GTEST_FLAG_GET(random_seed)) * 100;
+  int grants = 0;
+  for (unsigned seed = first_seed; seed < first_seed + 20; ++seed) {
+    RandomWorkload indexed(seed, Walk::kIndexed);
+    RandomWorkload plain(seed, Walk::kPlain);
+    for (int step = 0; step < 400; ++step) {
+      ASSERT_EQ(indexed.step(), plain.step()) << "seed " << seed << ", step " << step;
+      ASSERT_FALSE(HasFailure()) << "seed " << seed << ", step " << step;
+    }
+    grants += indexed.grants;
+  }
+  EXPECT_GT(grants, 600);
+}
+
+}  // namespace
+}  // namespace bobbin::scheduler
