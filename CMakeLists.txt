@@ -14,6 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile sources in batches")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 8 CACHE STRING "Sources in one batch")
 
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Decisions depend on Hadoop's float rounding, which a fused multiply-add would change.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -ffp-contract=off)
 if(BOBBIN_SANITIZERS)
