@@ -93,6 +93,8 @@ constexpr std::string_view kInertPrefixes[] = {
     "yarn.resourcemanager.client.thread-count",
     "yarn.resourcemanager.container.liveness-monitor.interval-ms",
     "yarn.resourcemanager.decommissioning-nodes-watcher.",
+    "yarn.resourcemanager.delegation.key.update-interval",
+    "yarn.resourcemanager.delegation.token.remove-scan-interval",
     "yarn.resourcemanager.history-writer.",
     "yarn.resourcemanager.max-log-aggregation-diagnostics-in-memory",
     "yarn.resourcemanager.metrics.runtime.buckets",
@@ -106,7 +108,7 @@ constexpr std::string_view kInertPrefixes[] = {
     "yarn.resourcemanager.connect.",
     // For Kerberos and HTTPS.
     "yarn.resourcemanager.delayed.delegation-token.",
-    "yarn.resourcemanager.delegation",
+    "yarn.resourcemanager.delegation-token",
     "yarn.resourcemanager.keytab",
     "yarn.resourcemanager.principal",
     "yarn.resourcemanager.proxy-user-privileges.",

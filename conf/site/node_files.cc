@@ -136,7 +136,6 @@ TopologySpec read_topology(Reader& reader, const Files& files) {
   if (mapping == "org.apache.hadoop.net.ScriptBasedMapping" ||
       mapping == "org.apache.hadoop.net.ScriptBasedMappingWithDependency") {
     spec.script = reader.trimmed("net.topology.script.file.name").value_or("");
-    spec.script_max_arguments = reader.int32("net.topology.script.number.args", 1).value_or(spec.script_max_arguments);
   } else if (mapping == "org.apache.hadoop.net.TableMapping") {
     spec.table = read_rack_table(reader, files);
   } else if (mapping == "org.apache.hadoop.net.StaticMapping") {

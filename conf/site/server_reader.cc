@@ -26,7 +26,6 @@ void take(Field& field, std::optional<Value> value) {
 IpcSpec read_ipc(Reader& reader) {
   IpcSpec spec;
   take(spec.max_request_bytes, reader.int32("ipc.maximum.data.length", 1));
-  take(spec.listen_backlog, reader.int32("ipc.server.listen.queue.size", 1));
   spec.max_connections = std::max(reader.int32("ipc.server.max.connections").value_or(0), 0);
   return spec;
 }
@@ -138,6 +137,8 @@ TokenSpec read_tokens(Reader& reader, Duration master_expiry, Duration node_expi
   read_key_rolling(reader, "am-rm-tokens", master_expiry, spec.master_key_rolling);
   read_key_rolling(reader, "container-tokens", node_expiry, spec.container_key_rolling);
   read_key_rolling(reader, "nm-tokens", node_expiry, spec.node_key_rolling);
+  take(spec.delegation_renew_interval, reader.count_of(rm_key("delegation.token.renew-interval"), kOneMillisecond, 1));
+  take(spec.delegation_max_lifetime, reader.count_of(rm_key("delegation.token.max-lifetime"), kOneMillisecond, 1));
   take(spec.service_uses_ip, reader.boolean("hadoop.security.token.service.use_ip"));
   return spec;
 }

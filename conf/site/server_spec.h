@@ -45,7 +45,6 @@ struct AddressesSpec {
 
 struct IpcSpec {
   int32_t max_request_bytes = 128 << 20;
-  int32_t listen_backlog = 256;
   /// For each port; 0 sets no limit.
   int32_t max_connections = 0;
 };
@@ -81,6 +80,9 @@ struct TokenSpec {
   Duration master_key_rolling = std::chrono::hours(24);
   Duration container_key_rolling = std::chrono::hours(24);
   Duration node_key_rolling = std::chrono::hours(24);
+  /// How long a delegation token is good for after it is issued or renewed, and at most.
+  Duration delegation_renew_interval = std::chrono::hours(24);
+  Duration delegation_max_lifetime = std::chrono::days(7);
   /// Whether a token names its service by IP address rather than by host name.
   bool service_uses_ip = true;
 };
@@ -149,7 +151,6 @@ struct NodesSpec {
 struct TopologySpec {
   /// A program that prints a rack for each host or address that it is given, or empty to use `table`.
   std::string script;
-  int32_t script_max_arguments = 100;
   /// Racks by host name or IP address. Other hosts are in /default-rack.
   ByName<std::string> table;
 };
