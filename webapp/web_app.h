@@ -16,6 +16,8 @@ struct Latencies;
 
 namespace bobbin::webapp {
 
+struct Site;
+
 /// What the web application needs from the program around it. The defaults suit a test with no sockets.
 struct Surroundings {
   /// Runs a job off the event loop, as `net::Worker::submit` does, or gives false if too many wait.
@@ -50,8 +52,7 @@ class WebApp {
   static constexpr std::chrono::seconds kSampleInterval{5};
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Site> site_;
 };
 
 }  // namespace bobbin::webapp

@@ -1,28 +1,12 @@
 #include "webapp/format/writer.h"
 
-#include <array>
 #include <charconv>
-#include <cmath>
 
 #include "webapp/format/escape.h"
+#include "webapp/format/numbers.h"
 
 namespace bobbin::webapp {
 namespace {
-
-/// Room for any double without an exponent.
-using Digits = std::array<char, 400>;
-
-/// The fewest digits that read back as `number`.
-template <std::floating_point Number>
-std::string_view spell(Digits& digits, Number number) {
-  if (!std::isfinite(number) || number == 0) return "0.0";
-  char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number, std::chars_format::fixed).ptr;
-  if (number == std::trunc(number)) {
-    *end++ = '.';
-    *end++ = '0';
-  }
-  return {digits.data(), end};
-}
 
 /// Ends every value with a comma, and takes the last one back on closing.
 class JsonWriter final : public Writer {
@@ -55,6 +39,7 @@ class JsonWriter final : public Writer {
     put('"', ',');
   }
   void literal(std::string_view name, std::string_view value) override { put('"', name, '"', ':', value, ','); }
+  void literal_item(std::string_view /*name*/, std::string_view value) override { put(value, ','); }
 
   void end_with(char bracket) {
     if (text_.back() == ',') text_.pop_back();
@@ -94,6 +79,7 @@ class XmlWriter final : public Writer {
   void literal(std::string_view name, std::string_view value) override {
     put('<', name, '>', value, '<', '/', name, '>');
   }
+  void literal_item(std::string_view name, std::string_view value) override { literal(name, value); }
 
   Root root_;
 };
@@ -114,22 +100,25 @@ std::unique_ptr<Writer> Writer::create(Format format, Root root, std::size_t exp
 
 void Writer::field(std::string_view name, float number) {
   Digits digits;
-  literal(name, spell(digits, number));
+  literal(name, spell_decimal(digits, number));
 }
 
 void Writer::field(std::string_view name, double number) {
   Digits digits;
-  literal(name, spell(digits, number));
+  literal(name, spell_decimal(digits, number));
 }
 
 void Writer::integer(std::string_view name, int64_t number) {
   Digits digits;
-  literal(name, {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr});
+  literal(name, spell_whole_number(digits, number));
 }
 
-std::string decimal(float number) {
+void Writer::number_list(std::string_view name, std::span<const int64_t> numbers) {
+  if (numbers.empty()) return;
   Digits digits;
-  return std::string(spell(digits, number));
+  open_list(name);
+  for (const int64_t number : numbers) literal_item(name, spell_whole_number(digits, number));
+  close_list();
 }
 
 }  // namespace bobbin::webapp

@@ -4,8 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "scheduler/model/time.h"
 
 namespace bobbin::webapp {
 
@@ -42,6 +45,8 @@ class Writer {
   void field(std::string_view name, float number);
   void field(std::string_view name, double number);
   void field(std::string_view name, std::integral auto number) { integer(name, static_cast<int64_t>(number)); }
+  /// In milliseconds since 1970.
+  void field(std::string_view name, Time time) { integer(name, time.time_since_epoch().count()); }
 
   /// Names the subclass of the element just opened, before any of its fields.
   virtual void subtype(std::string_view type) = 0;
@@ -60,7 +65,11 @@ class Writer {
   /// One object for each of `items`, whose fields `fields_of(item)` writes.
   template <typename Items, typename FieldsOf>
   void list(std::string_view name, const Items& items, const FieldsOf& fields_of) {
-    if (std::empty(items)) return;
+    if (!std::empty(items)) array(name, items, fields_of);
+  }
+  /// The same, but an empty one shows in JSON.
+  template <typename Items, typename FieldsOf>
+  void array(std::string_view name, const Items& items, const FieldsOf& fields_of) {
     open_list(name);
     for (const auto& item : items) {
       open_item(name);
@@ -84,14 +93,19 @@ class Writer {
     close_list();
   }
 
-  /// Writes `fields`, and tells where they went so that `repeat` can copy them.
+  void number_list(std::string_view name, std::span<const int64_t> numbers);
+
+  /// Writes `fields` and notes in `span` where they went, or copies them from there if `span` is set already.
   template <typename Fields>
-  Span record(const Fields& fields) {
-    const std::size_t begin = text_.size();
+  void reuse(Span& span, const Fields& fields) {
+    if (span.size != 0) {
+      text_.append(text_, span.begin, span.size);
+      return;
+    }
+    span.begin = text_.size();
     fields();
-    return {begin, text_.size() - begin};
+    span.size = text_.size() - span.begin;
   }
-  void repeat(Span span) { text_.append(text_, span.begin, span.size); }
 
  protected:
   virtual void open(std::string_view name) = 0;
@@ -102,6 +116,7 @@ class Writer {
   virtual void text_item(std::string_view name, std::string_view text) = 0;
   /// A number or a boolean, already spelled.
   virtual void literal(std::string_view name, std::string_view value) = 0;
+  virtual void literal_item(std::string_view name, std::string_view value) = 0;
 
   template <typename... Pieces>
   void put(const Pieces&... pieces) {
@@ -113,8 +128,5 @@ class Writer {
  private:
   void integer(std::string_view name, int64_t number);
 };
-
-/// A float as Java spells it in the ordinary range: "75.0", "8.333334".
-std::string decimal(float number);
 
 }  // namespace bobbin::webapp

@@ -1,0 +1,82 @@
+#include "webapp/http/call.h"
+#include "webapp/rest/rest.h"
+#include "webapp/site.h"
+
+namespace bobbin::webapp {
+namespace {
+
+service::SettingChanges read_changes(const Fields& map) {
+  service::SettingChanges changes;
+  for (const auto& [key, value] : map.entries()) changes.emplace_back(key, value.text().value_or(""));
+  return changes;
+}
+
+std::vector<service::QueueChange> read_queue_changes(const Fields& body, std::string_view name) {
+  std::vector<service::QueueChange> changes;
+  for (const Fields& queue : body.all(name)) {
+    changes.push_back({queue.required("queue-name").text().value_or(""), read_changes(queue["params"])});
+  }
+  return changes;
+}
+
+service::Mutation read_mutation(const Fields& body) {
+  return {.removed = body.texts("remove-queue"),
+          .added = read_queue_changes(body, "add-queue"),
+          .updated = read_queue_changes(body, "update-queue"),
+          .global = read_changes(body["global-updates"])};
+}
+
+Outcome send_properties(Call& call, conf::Properties properties) {
+  return call.send_later({"configuration", false}, 0, [properties = std::move(properties)](Writer& out) {
+    out.list("property", properties.all(), [&](const auto& property) {
+      out.field("name", property.first);
+      out.field("value", property.second.value);
+    });
+  });
+}
+
+/// Answers with a line of text, which `yarn schedulerconf` prints.
+service::Done<Result<void>> answer_with(Call& call, const char* success) {
+  return [call = call.shared_from_this(), success](const Result<void>& result) {
+    call->conclude(result ? call->send_text(kPlainText, success) : to_failure(result.error()));
+  };
+}
+
+}  // namespace
+
+Outcome get_scheduler_conf(Call& call) {
+  Result<conf::Properties> properties = call.site.scheduler_conf.properties(call.caller);
+  if (!properties) return to_failure(properties.error());
+  return send_properties(call, std::move(*properties));
+}
+
+Outcome get_scheduler_conf_version(Call& call) {
+  const Result<int64_t> version = call.site.scheduler_conf.version(call.caller);
+  if (!version) return to_failure(version.error());
+  return call.send({"configversion"}, [&](Writer& out) { out.field("versionID", *version); });
+}
+
+Outcome put_scheduler_conf(Call& call) {
+  service::Mutation mutation = read_mutation(call.body());
+  if (Outcome read = call.check_body(); !read) return read;
+  call.site.scheduler_conf.apply(call.caller, std::move(mutation), answer_with(call, "The change is in force.\n"));
+  return {};
+}
+
+Outcome post_validate_scheduler_conf(Call& call) {
+  service::Mutation mutation = read_mutation(call.body());
+  if (Outcome read = call.check_body(); !read) return read;
+  auto answer = [call = call.shared_from_this()](Result<conf::Properties> proposed) {
+    call->conclude(proposed ? send_properties(*call, std::move(*proposed)) : to_failure(proposed.error()));
+  };
+  call.site.scheduler_conf.validate(call.caller, std::move(mutation), std::move(answer));
+  return {};
+}
+
+Outcome format_scheduler_conf(Call& call) {
+  call.site.scheduler_conf.reset(call.caller,
+                                 answer_with(call, "All changes are dropped: capacity-scheduler.xml is in force.\n"));
+  return {};
+}
+
+}  // namespace bobbin::webapp
