@@ -1,9 +1,5 @@
 add_executable(play main.cc)
-target_link_libraries(play PRIVATE bobbin_sim Boost::program_options glog::glog)
-if(TARGET bobbin_webapp)
-  target_link_libraries(play PRIVATE bobbin_webapp)
-  target_compile_definitions(play PRIVATE WITH_WEBAPP)
-endif()
+target_link_libraries(play PRIVATE bobbin_sim bobbin_webapp Boost::program_options glog::glog)
 
 # The scenarios in configs/ name other people's files, which are kept outside the project.
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true ../scenarios/*

@@ -13,9 +13,7 @@
 #include "rm/sim/cluster/sizes.h"
 #include "rm/sim/scenario/runner.h"
 #include "scheduler/model/text.h"
-#ifdef WITH_WEBAPP
 #include "webapp/web_app.h"
-#endif
 
 namespace bobbin::sim {
 namespace {
@@ -33,7 +31,6 @@ struct Request {
   std::vector<fs::path> files;
 };
 
-#ifdef WITH_WEBAPP
 RestHandler web_app_for(service::Service& service) {
   return [web = std::make_shared<webapp::WebApp>(service)](const RestCall& call) {
     auto response = answer_of<net::HttpResponse>([&](auto done) {
@@ -44,7 +41,6 @@ RestHandler web_app_for(service::Service& service) {
     return RestReply{response.status, is_json, std::move(response.body)};
   };
 }
-#endif
 
 void print_answer(const Step& step, const Answer& answer) {
   std::cout << step.text() << '\n';
@@ -84,9 +80,7 @@ Request parse_request(int argc, char** argv) {
   po::store(po::command_line_parser(argc, argv).options(flags).positional(positional).run(), given);
   po::notify(given);
 
-#ifdef WITH_WEBAPP
   request.options.rest = web_app_for;
-#endif
   if (transcript) request.options.listener = print_answer;
   if (!known.empty()) request.known = read_text(known);
   for (const std::string& path : paths) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scheduler/model/text.h"
+#include "scheduler/queues/queue_tree.h"
 
 namespace bobbin::sim {
 
@@ -13,6 +14,7 @@ Result<void, Problems> Server::start(conf::Files files) {
   deadline_ = Time::max();
   now_ += std::chrono::seconds(1);
   write(std::move(files));
+  source_.check_queues = scheduler::check_queues;
 
   auto configuration = conf::load(source_);
   if (!configuration) return configuration.error();
