@@ -50,6 +50,10 @@ struct QueueKeyParts {
   std::string_view subject;
   /// Whether `subject` is a label.
   bool labelled = false;
+
+  bool sets(std::string_view setting) const { return rule != nullptr && rule->name == setting; }
+  bool sets_capacity() const { return sets("capacity"); }
+  bool sets_capacity_or_maximum() const { return sets_capacity() || sets("maximum-capacity"); }
 };
 
 /// `key` is without "yarn.scheduler.capacity.". Gives nothing if it is no key of a queue.

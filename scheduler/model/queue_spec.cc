@@ -80,6 +80,10 @@ void QueueSettings::fill_from(const QueueSettings& fallback) {
   texts = std::move(merged);
 }
 
+std::string queue_key(std::string_view path, std::string_view name) {
+  return std::string(kCapacityPrefix).append(path).append(".").append(name);
+}
+
 std::string partition_setting(std::string_view label, std::string_view name) {
   if (label.empty()) return std::string(name);
   return std::string("accessible-node-labels.").append(label).append(".").append(name);

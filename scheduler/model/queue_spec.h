@@ -156,6 +156,8 @@ enum class TemplateKind : uint8_t {
   kParent,
 };
 
+/// The full key of a queue's setting.
+std::string queue_key(std::string_view path, std::string_view name);
 /// "capacity" for the default partition, "accessible-node-labels.gpu.capacity" for the label gpu.
 std::string partition_setting(std::string_view label, std::string_view name);
 

@@ -15,18 +15,14 @@ Error cannot_create(std::string_view path, const std::string& cause) {
   return {.message = "Queue " + quote(path) + " does not exist and cannot be created: " + cause};
 }
 
-std::string key_of(const Queue& queue, std::string_view name) {
-  return std::string(kCapacityPrefix).append(queue.path).append(".").append(name);
-}
-
 Result<void> check_child_count(const Queue& parent) {
   const bool legacy = parent.kind == QueueKind::kManagedParent;
   const int32_t limit = (legacy ? parent.settings->legacy_max_queues : parent.settings->flexible_max_queues)
                             .value_or(kDefaultMaxChildren);
   if (std::ssize(parent.children) < limit) return {};
-  return Error{.message =
-                   parent.path + " has reached its limit of " + with_thousands(limit) + " queues; raise " +
-                   key_of(parent, legacy ? "auto-create-child-queue.max-queues" : "auto-queue-creation-v2.max-queues")};
+  return Error{.message = parent.path + " has reached its limit of " + with_thousands(limit) + " queues; raise " +
+                          queue_key(parent.path, legacy ? "auto-create-child-queue.max-queues"
+                                                        : "auto-queue-creation-v2.max-queues")};
 }
 
 Result<void> check_weighted_siblings(const QueueTree& tree, const Queue& parent) {
@@ -78,14 +74,14 @@ Result<void> QueueTree::check_creation(const Gap& gap) const {
   }
   if (!base.creates_flexibly) {
     return Error{.message = base.path + " does not create queues; set " +
-                            key_of(base, "auto-queue-creation-v2.enabled") + " to true"};
+                            queue_key(base.path, "auto-queue-creation-v2.enabled") + " to true"};
   }
   const Queue* listed = &base;
   while (listed->creation != CreationMethod::kStatic) listed = &queues_[listed->parent];
   const int32_t limit = listed->settings->flexible_max_depth.value_or(spec_->queue_defaults.flexible_max_depth);
   if (base.depth - listed->depth + std::ssize(gap.names) <= limit) return {};
   return Error{.message = "it would be more than " + std::to_string(limit) + " levels below " + listed->path +
-                          "; raise " + key_of(*listed, "auto-queue-creation-v2.maximum-queue-depth")};
+                          "; raise " + queue_key(listed->path, "auto-queue-creation-v2.maximum-queue-depth")};
 }
 
 /// The queues that fill the gap, top down, not yet linked to their parents.
