@@ -1,6 +1,7 @@
 #include "rm/cli/server.h"
 
 #include <glog/logging.h>
+#include <sys/utsname.h>
 
 #include <algorithm>
 #include <array>
@@ -40,6 +41,14 @@ Problem port_problem(const conf::Configuration& configuration, const DoorRow& ro
           .message = error.message + " Stop what holds that port, or choose another address."};
 }
 
+/// A name by which other machines can reach the address.
+std::string advertised_host(const conf::Address& address) {
+  if (address.host != "0.0.0.0" && address.host != "::") return address.host;
+  utsname machine{};
+  uname(&machine);
+  return machine.nodename;
+}
+
 Problems joined(Problems first, const Problems& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -67,9 +76,10 @@ Result<void, Problems> Server::start() {
   const Problems port_problems = bind(*configuration);
 
   service::Options options{.server_user = source_.variables.at("user.name")};
-  const conf::Address& web = configuration->server.addresses.web;
-  if (web.port == 0 && port_problems.empty())
-    options.web_address = to_string(net::Address{web.host, address(kWeb).port});
+  if (port_problems.empty()) {
+    options.web_address =
+        to_string(net::Address{advertised_host(configuration->server.addresses.web), address(kWeb).port});
+  }
   launcher_.emplace(loop_, rpc::LaunchPolicy{.retries = configuration->server.applications.launch_retries});
   auto service = service::Service::create(std::move(*configuration), options, {clock_, *launcher_, environment_});
   if (!service) return joined(service.error(), port_problems);

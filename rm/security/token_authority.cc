@@ -8,7 +8,19 @@
 namespace bobbin::security {
 namespace {
 
-// A NodeManager encodes an identifier anew before checking it, so fields must go in the order of their numbers.
+/// `fill` writes the identifier. A NodeManager encodes it anew before checking it, so its fields must go in the order
+/// of their numbers.
+template <typename Identifier>
+void sign(Token& token, TokenKind kind, std::string_view service, const MasterKey& key, const auto& fill) {
+  thread_local proto::Buffer identifier;
+  identifier.clear();
+  fill(typename Identifier::Out(identifier));
+  token.kind = kind;
+  token.identifier = identifier.view();
+  token.password = key.sign(identifier.view());
+  token.service = service;
+}
+
 void write_claims(const proto::ContainerTokenIdentifierProto::Out& out, const ContainerClaims& claims,
                   const TokenSettings& settings, int32_t key_id, Time now) {
   write(out.container_id(), claims.id);
@@ -48,33 +60,36 @@ Time TokenAuthority::next_deadline() const {
 
 Token TokenAuthority::master_token(const AttemptId& attempt) const {
   const MasterKey& key = master_keys_.newest();
-  proto::Buffer identifier;
-  const proto::AMRMTokenIdentifierProto::Out out(identifier);
-  write(out.app_attempt_id(), attempt);
-  out.key_id(key.id());
-  return {TokenKind::kMaster, std::string(identifier.view()), key.sign(identifier.view()), ""};
+  Token token;
+  sign<proto::AMRMTokenIdentifierProto>(token, TokenKind::kMaster, "", key, [&](const auto& out) {
+    write(out.app_attempt_id(), attempt);
+    out.key_id(key.id());
+  });
+  return token;
 }
 
 Token TokenAuthority::node_token(const AttemptId& attempt, const NodeId& node, std::string_view user) const {
+  Token token;
+  sign_node(attempt, node, to_string(node), user, token);
+  return token;
+}
+
+void TokenAuthority::sign_node(const AttemptId& attempt, const NodeId& node, std::string_view node_text,
+                               std::string_view user, Token& token) const {
   const MasterKey& key = node_keys_.current();
-  proto::Buffer identifier;
-  const proto::NMTokenIdentifierProto::Out out(identifier);
-  write(out.app_attempt_id(), attempt);
-  write(out.node_id(), node);
-  out.app_submitter(user);
-  out.key_id(key.id());
-  return {TokenKind::kNode, std::string(identifier.view()), key.sign(identifier.view()), to_string(node)};
+  sign<proto::NMTokenIdentifierProto>(token, TokenKind::kNode, node_text, key, [&](const auto& out) {
+    write(out.app_attempt_id(), attempt);
+    write(out.node_id(), node);
+    out.app_submitter(user);
+    out.key_id(key.id());
+  });
 }
 
 void TokenAuthority::sign_container(const ContainerClaims& claims, Time now, Token& token) const {
   const MasterKey& key = container_keys_.current();
-  thread_local proto::Buffer identifier;
-  identifier.clear();
-  write_claims(proto::ContainerTokenIdentifierProto::Out(identifier), claims, settings_, key.id(), now);
-  token.kind = TokenKind::kContainer;
-  token.identifier = identifier.view();
-  token.password = key.sign(identifier.view());
-  token.service = claims.node;
+  sign<proto::ContainerTokenIdentifierProto>(token, TokenKind::kContainer, claims.node, key, [&](const auto& out) {
+    write_claims(out, claims, settings_, key.id(), now);
+  });
 }
 
 Result<MasterIdentity> TokenAuthority::identify_master(std::string_view identifier) const {

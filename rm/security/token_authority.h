@@ -67,6 +67,9 @@ class TokenAuthority {
   Token master_token(const AttemptId& attempt) const;
   /// An NM token, under `node_keys().current()`.
   Token node_token(const AttemptId& attempt, const NodeId& node, std::string_view user) const;
+  /// The same, reusing the memory that `token` holds. `node_text` is "host:port".
+  void sign_node(const AttemptId& attempt, const NodeId& node, std::string_view node_text, std::string_view user,
+                 Token& token) const;
   /// A container token, under `container_keys().current()`. Reuses the memory that `token` holds.
   void sign_container(const ContainerClaims& claims, Time now, Token& token) const;
 

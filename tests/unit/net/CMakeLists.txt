@@ -1,0 +1,1 @@
+bobbin_test(net_test bobbin_net)

@@ -1,0 +1,1 @@
+bobbin_test(security_test bobbin_security bobbin_proto)
