@@ -59,6 +59,7 @@ class Service {
   /// The settings in force: those from the start, with the parts that were refreshed since.
   const conf::Configuration& configuration() const;
   const ResourceTypes& resource_types() const;
+  const std::string& server_user() const;
   /// When the server started, which is also the cluster timestamp in ids.
   Time started() const;
   Time now() const;

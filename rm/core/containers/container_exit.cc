@@ -18,8 +18,6 @@ std::string_view ContainerExit::diagnostics() const {
       return "The container's node was lost, became unhealthy or left the cluster.";
     case EndCause::kApplicationEnded:
       return "The container's application attempt ended.";
-    case EndCause::kNodeShrank:
-      return "The container was preempted because its node was made smaller.";
   }
   return node_diagnostics;
 }

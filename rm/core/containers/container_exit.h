@@ -18,7 +18,6 @@ enum class EndCause : uint8_t {
   kVanished,
   kNodeRemoved,
   kApplicationEnded,
-  kNodeShrank,
 };
 
 /// How a container ended.

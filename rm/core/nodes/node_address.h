@@ -17,8 +17,6 @@ struct NodeAddress {
   std::string http;
   /// What the host resolved to when it registered; the host itself if it did not.
   std::string ip;
-  /// "ip:port", by which clients choose tokens.
-  std::string token_service;
   std::string rack;
 };
 

@@ -8,6 +8,7 @@
 #include "rm/core/states.h"
 #include "rm/security/delegation_tokens.h"
 #include "rm/service/access/caller.h"
+#include "rm/service/client/expiry_text.h"
 #include "rm/service/seams.h"
 
 namespace bobbin::service {
@@ -47,8 +48,5 @@ class ClientService {
  private:
   Context& context_;
 };
-
-/// "2030-01-31T12:00:00.000+0000". Any thread may call it.
-std::string format_expiry(Time expiry);
 
 }  // namespace bobbin::service

@@ -91,7 +91,7 @@ struct AllocateReply {
   Resource headroom;
   ReusedList<Grant> allocated;
   std::vector<core::ContainerExit> completed;
-  std::vector<NodeToken> node_tokens;
+  ReusedList<NodeToken> node_tokens;
   std::vector<NodeReport> updated_nodes;
   std::vector<UpdatedContainer> updated_containers;
   std::vector<UpdateError> update_errors;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -130,6 +129,8 @@ struct NodeReport {
   core::NodeRef address;
   core::NodeState state = core::NodeState::kNew;
   Resource total;
+  /// The whole machine.
+  Resource physical;
   /// Whether the scheduler has it. If not, `used`, `available` and `containers` are zero.
   bool schedulable = false;
   Resource used;

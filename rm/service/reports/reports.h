@@ -29,10 +29,15 @@ class Reports {
   Result<ContainerReport> container(const Caller& caller, const ContainerId& id) const;
   Result<std::vector<ContainerReport>> containers(const Caller& caller, const AttemptId& id) const;
 
+  /// With no access check. None for an unknown application.
+  std::vector<AttemptReport> attempts(const ApplicationId& id) const;
+
   std::optional<NodeReport> node(const NodeId& id) const;
   /// Nodes in any of `states`; if that is empty, in any state.
   std::vector<NodeReport> nodes(std::span<const core::NodeState> states) const;
   core::NodeCounters node_counters() const;
+  /// What the containers of all registered nodes really use: physical memory, and whole cores.
+  Resource utilization() const;
 
   /// Nothing for an unknown or ambiguous name. Only the queue asked for lists applications: those that the caller
   /// may view, in its whole subtree.

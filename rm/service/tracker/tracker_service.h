@@ -34,6 +34,8 @@ struct NodeRegistration {
   NodeId id;
   int32_t http_port = 0;
   Resource size;
+  /// The whole machine. Unset is the same as `size`.
+  std::optional<Resource> physical_size;
   std::string version;
   NodeHealth health;
   /// Its containers that have not ended, and those that have.

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "rm/core/counters.h"
+#include "scheduler/model/time.h"
+
+namespace bobbin::core {
+
+/// Adds up what an application holds over time, so that a report need not visit its containers.
+class UsageMeter {
+ public:
+  void note_grant(const Resource& size, Time now) {
+    ++totals_.allocated_containers;
+    change(size, now);
+  }
+  void change(const Resource& difference, Time now) {
+    if (now != since_) {
+      for (std::size_t type = 0; type < kMaxResourceTypes; ++type) held_ms_[type] = held_ms(type, now);
+      since_ = now;
+    }
+    held_ += difference;
+  }
+  void note_preemption(const Resource& size, Duration age, bool master) {
+    totals_.preempted += size;
+    totals_.preempted_resource_seconds += scale_down(size, static_cast<double>(age.count()) / 1000);
+    ++(master ? totals_.preempted_masters : totals_.preempted_workers);
+  }
+
+  UsageTotals read(Time now) const {
+    UsageTotals totals = totals_;
+    for (std::size_t type = 0; type < kMaxResourceTypes; ++type) {
+      totals.resource_seconds[type] = to_amount(held_ms(type, now) / 1000);
+    }
+    return totals;
+  }
+
+ private:
+  double held_ms(std::size_t type, Time now) const {
+    return held_ms_[type] + (static_cast<double>(held_[type]) * static_cast<double>((now - since_).count()));
+  }
+
+  Time since_;
+  Resource held_;
+  std::array<double, kMaxResourceTypes> held_ms_{};
+  UsageTotals totals_;
+};
+
+}  // namespace bobbin::core

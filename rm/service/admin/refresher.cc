@@ -1,0 +1,115 @@
+#include "rm/service/admin/refresher.h"
+
+#include <glog/logging.h>
+
+#include <utility>
+
+#include "rm/service/context.h"
+#include "rm/service/limits.h"
+
+namespace bobbin::service {
+namespace {
+
+std::shared_ptr<const SchedulerSpec> with_max_priority(const std::shared_ptr<const SchedulerSpec>& spec,
+                                                       int32_t priority) {
+  if (spec->max_app_priority == priority) return spec;
+  auto changed = std::make_shared<SchedulerSpec>(*spec);
+  changed->max_app_priority = priority;
+  return changed;
+}
+
+Problems problems_of(const Result<void, Problems>& result) { return result ? Problems() : result.error(); }
+
+/// As in Hadoop, the highest application priority waits for a refresh of its own.
+Problems apply_queues(Context& context, conf::Configuration& loaded, bool dry_run) {
+  conf::Configuration& current = context.configuration;
+  if (loaded.server.resources.types != current.server.resources.types) {
+    return {{.key = "yarn.resource-types", .message = "Resource types and their units change only with a restart."}};
+  }
+  const auto spec = with_max_priority(loaded.scheduler, current.scheduler->max_app_priority);
+  Problems problems = problems_of(dry_run ? scheduler::Scheduler(context.scheduler()).reload(spec)
+                                          : context.cluster.scheduler.reload(spec));
+  const bool applied = problems.empty() && !dry_run;
+  problems.insert(problems.end(), loaded.warnings.begin(), loaded.warnings.end());
+  const Problems unchanged = scheduler::restart_warnings(*current.scheduler, *spec);
+  problems.insert(problems.end(), unchanged.begin(), unchanged.end());
+  if (applied) {
+    current.scheduler = context.tree().shared_spec();
+    current.server.resources.maximum_allocation = loaded.server.resources.maximum_allocation;
+    current.properties = std::move(loaded.properties);
+    current.scheduler_properties = std::move(loaded.scheduler_properties);
+    current.warnings = std::move(loaded.warnings);
+  }
+  return problems;
+}
+
+}  // namespace
+
+Refresher::Refresher(Context& context) : context_(context) {
+  if (context.server().auto_refresh_interval && !context.server().mutation.enabled) next_check_ = context.started;
+}
+
+void Refresher::reload_queues(std::optional<conf::Properties> scheduler_properties, bool dry_run, Done<Problems> done) {
+  const bool reads_file = !scheduler_properties && !context_.server().mutation.enabled;
+  enqueue({std::move(scheduler_properties), reads_file,
+           [this, dry_run](conf::Configuration& loaded) { return apply_queues(context_, loaded, dry_run); },
+           std::move(done)});
+}
+
+void Refresher::refresh_site(Apply apply, Done<Problems> done) {
+  enqueue({std::nullopt, false, std::move(apply), std::move(done)});
+}
+
+void Refresher::enqueue(Job job) {
+  if (jobs_.size() >= kMaxWaitingRefreshes) {
+    return job.done(
+        {{.message = over_limit("The server", jobs_.size() + 1, "refreshes waiting", jobs_.size()).message}});
+  }
+  jobs_.push_back(std::move(job));
+  if (jobs_.size() == 1) load_next();
+}
+
+void Refresher::load_next() {
+  Job& job = jobs_.front();
+  if (!job.scheduler_properties && !job.reads_scheduler_file) {
+    job.scheduler_properties = context_.configuration.scheduler_properties;
+  }
+  context_.seams.environment.load(std::move(job.scheduler_properties),
+                                  [this](Result<conf::Configuration, Problems> loaded) {
+                                    const Problems problems = loaded ? jobs_.front().apply(*loaded) : loaded.error();
+                                    context_.conclude(context_.now());
+                                    // Still first in line, so that a refresh which this starts waits its turn.
+                                    jobs_.front().done(problems);
+                                    jobs_.pop_front();
+                                    if (!jobs_.empty()) load_next();
+                                  });
+}
+
+void Refresher::run_timer(Time now) {
+  if (now < next_check_) return;
+  next_check_ = Time::max();
+  context_.seams.environment.scheduler_file_time([this](std::optional<Time> modified) { on_file_time(modified); });
+}
+
+void Refresher::on_file_time(std::optional<Time> modified) {
+  const bool changed = modified && (file_time_ ? modified != file_time_ : *modified > context_.started);
+  if (modified) file_time_ = modified;
+  next_check_ = context_.now() + *context_.server().auto_refresh_interval;
+  context_.arm_timer();
+  if (changed) reload_queues(std::nullopt, false, log_refresh);
+}
+
+void log_refresh(const Problems& problems) {
+  for (const Problem& problem : problems) LOG(WARNING) << to_string(problem);
+  LOG(INFO) << (has_errors(problems) ? "A refresh failed, and changed nothing" : "A refresh has taken effect");
+}
+
+Problems set_max_priority(Context& context, int32_t priority) {
+  const auto spec = with_max_priority(context.configuration.scheduler, priority);
+  if (spec == context.configuration.scheduler) return {};
+  Problems problems = problems_of(context.cluster.scheduler.reload(spec));
+  if (problems.empty()) context.configuration.scheduler = spec;
+  return problems;
+}
+
+}  // namespace bobbin::service

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "rm/service/seams.h"
+
+namespace bobbin::service {
+
+struct Context;
+
+/// Loads the configuration again and applies a part of it, one request at a time and in order, so that a slow load
+/// cannot undo a later one. It also runs the auto-refresh policy.
+class Refresher {
+ public:
+  /// Takes its part of a valid configuration, whole or not at all, and says what is wrong with it.
+  using Apply = std::function<Problems(conf::Configuration& loaded)>;
+
+  explicit Refresher(Context& context);
+
+  /// Without `scheduler_properties` it reads capacity-scheduler.xml, unless that has given way to changes in memory.
+  void reload_queues(std::optional<conf::Properties> scheduler_properties, bool dry_run, Done<Problems> done);
+  /// For the site's files. Whatever capacity-scheduler.xml now holds has no say.
+  void refresh_site(Apply apply, Done<Problems> done);
+
+  Time next_deadline() const { return next_check_; }
+  void run_timer(Time now);
+
+ private:
+  struct Job {
+    std::optional<conf::Properties> scheduler_properties;
+    bool reads_scheduler_file = false;
+    Apply apply;
+    Done<Problems> done;
+  };
+
+  void enqueue(Job job);
+  void load_next();
+  void on_file_time(std::optional<Time> modified);
+
+  Context& context_;
+  /// The first is being loaded.
+  std::deque<Job> jobs_;
+  Time next_check_ = Time::max();
+  /// Of the capacity-scheduler.xml that was last tried.
+  std::optional<Time> file_time_;
+};
+
+void log_refresh(const Problems& problems);
+
+/// Gives the scheduler a spec that differs only in the cluster's highest application priority.
+Problems set_max_priority(Context& context, int32_t priority);
+
+}  // namespace bobbin::service
