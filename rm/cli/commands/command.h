@@ -20,5 +20,7 @@ struct Command {
 
 extern const Command kServe;
 extern const Command kReload;
+extern const Command kQueues;
+extern const Command kApps;
 
 }  // namespace bobbin::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "rm/cli/commands/command.h"
+#include "rm/net/address.h"
+#include "scheduler/model/result.h"
+
+namespace bobbin::cli {
+
+/// Asks a running server over its web port, and waits for the answer.
+class WebClient {
+ public:
+  /// Adds `--url`, `--conf` and `-D`.
+  static void describe(po::options_description& options);
+  /// The server at `--url`, or else the one that the configuration names.
+  static Result<WebClient> find(const po::variables_map& values);
+
+  const net::Address& server() const { return server_; }
+  /// The JSON at a path with or without a query, as the calling user. A refusal gives the server's message.
+  Result<std::string> get(const std::string& target) const;
+
+ private:
+  WebClient(net::Address server, std::string user) : server_(std::move(server)), user_(std::move(user)) {}
+
+  net::Address server_;
+  std::string user_;
+};
+
+}  // namespace bobbin::cli
