@@ -79,6 +79,9 @@ class PropertyCollector {
   }
 
   void field(const XmlElement& element, Setting& setting) {
+    if (element.name == "value" && !element.children.empty()) {
+      warn(setting.origin, setting.key, "the elements inside its <value> are left out; write '<' as '&lt;'");
+    }
     if (element.text.empty()) return;
     if (element.name == "name") {
       if (!setting.key.empty()) warn(setting.origin, setting.key, "it sets nothing, because a second <name> follows");

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <rapidxml/rapidxml.hpp>
+#include <span>
 
 #include "conf/files/encoding.h"
 #include "conf/xml/markup_check.h"
@@ -99,10 +100,7 @@ class XmlBuilder {
     built.line = line_of(node.name());
     const char* tag_end = node.name() + node.name_size();
     for (const auto* each = node.first_attribute(); each != nullptr; each = each->next_attribute()) {
-      XmlElement value;
-      if (XmlStep step = characters({each->value(), each->value_size()}, value)) return step;
-      std::ranges::replace_if(value.text, [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
-      built.attributes.emplace_back(local_name(*each), std::move(value.text));
+      if (XmlStep step = attribute(*each, built)) return step;
       tag_end = each->value() + each->value_size();
     }
     tag_end = &text_[text_.find('>', tag_end - text_.data())];
@@ -113,6 +111,17 @@ class XmlBuilder {
       if (XmlStep step = content(*child, built)) return step;
     }
     --depth_;
+    return std::nullopt;
+  }
+
+  /// Tabs and line ends in a value count as spaces, unless they are written as references.
+  XmlStep attribute(const rapidxml::xml_attribute<>& node, XmlElement& owner) {
+    const std::span<char> raw(node.value(), node.value_size());
+    line_of(raw.data() + raw.size());  // Counts the line ends before they go.
+    std::ranges::replace_if(raw, [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
+    XmlElement value;
+    if (XmlStep step = characters({raw.data(), raw.size()}, value)) return step;
+    owner.attributes.emplace_back(local_name(node), std::move(value.text));
     return std::nullopt;
   }
 

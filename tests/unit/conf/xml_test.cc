@@ -58,12 +58,12 @@ TEST(Xml, JoinsTextAndKeepsItsBlanks) {
 }
 
 TEST(Xml, GivesLocalNamesAttributesAndLines) {
-  const auto root = parse_xml("<a>\n<b/> <xi:include\n href = 'x&amp;y\tz'/>\n<c/></a>", "f.xml");
+  const auto root = parse_xml("<a>\n<b/> <xi:include\n href = 'x&amp;y\nz&#10;'/>\n<c/></a>", "f.xml");
   ASSERT_TRUE(root);
   EXPECT_EQ(root->child("b")->text, "");
-  EXPECT_EQ(*root->child("include")->attribute("href"), "x&y z");
+  EXPECT_EQ(*root->child("include")->attribute("href"), "x&y z\n");
   EXPECT_EQ(root->child("include")->line, 2);
-  EXPECT_EQ(root->child("c")->line, 4);
+  EXPECT_EQ(root->child("c")->line, 5);
 }
 
 TEST(Xml, ReadsEveryEncodingAlike) {
