@@ -157,7 +157,7 @@ std::optional<boost::json::value> first_json_value(std::string_view json, Proble
   boost::json::stream_parser parser;
   boost::json::error_code fault;
   const std::size_t end = parser.write_some(json, fault);
-  if (!fault) parser.finish(fault);
+  if (!fault && !parser.done()) parser.finish(fault);
   if (fault || end < json.size()) {
     const std::string place = end < json.size() ? "at " + quote(json.substr(end, 40)) : "at its end";
     if (where.origin.line == 0) where.origin.line = line_at(json, end);

@@ -139,7 +139,6 @@ TokenSpec read_tokens(Reader& reader, Duration master_expiry, Duration node_expi
   read_key_rolling(reader, "nm-tokens", node_expiry, spec.node_key_rolling);
   take(spec.delegation_renew_interval, reader.count_of(rm_key("delegation.token.renew-interval"), kOneMillisecond, 1));
   take(spec.delegation_max_lifetime, reader.count_of(rm_key("delegation.token.max-lifetime"), kOneMillisecond, 1));
-  take(spec.service_uses_ip, reader.boolean("hadoop.security.token.service.use_ip"));
   return spec;
 }
 

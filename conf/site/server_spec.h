@@ -83,8 +83,6 @@ struct TokenSpec {
   /// How long a delegation token is good for after it is issued or renewed, and at most.
   Duration delegation_renew_interval = std::chrono::hours(24);
   Duration delegation_max_lifetime = std::chrono::days(7);
-  /// Whether a token names its service by IP address rather than by host name.
-  bool service_uses_ip = true;
 };
 
 struct ApplicationsSpec {

@@ -93,6 +93,8 @@ TEST(Placement, RulesMayStandInAFile) {
             "root.default by JSON rule 1");
   EXPECT_THAT(findings(queues_with(keys, {{"rules.json", "{\"rules\":\n[\n{type: 1}]}"}})),
               ElementsAre(StartsWith("rules.json:3: error")));
+  EXPECT_THAT(findings(queues_with(keys, {{"rules.json", rules + "\n}"}})),
+              ElementsAre(StartsWith("rules.json:2: warning")));
   EXPECT_THAT(findings(queues_with(keys)), ElementsAre(HasSubstr("cannot read 'rules.json'")));
 }
 
