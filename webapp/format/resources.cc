@@ -12,13 +12,12 @@ std::size_t ResourceWriter::Hash::operator()(const Resource& resource) const {
 }
 
 void ResourceWriter::write(std::string_view name, const Resource& resource) {
-  Writer::Span& span = spelled_[resource];
-  out_.object(name, [&] { out_.reuse(span, [&] { spell(resource, false); }); });
+  out_.repeated_object(name, spelled_[resource], [&] { spell(resource, false); });
 }
 
 void ResourceWriter::write_configured(std::string_view name, const Resource& resource) {
   if (!resource.is_zero()) return write(name, resource);
-  out_.object(name, [&] { out_.reuse(unconfigured_, [&] { spell(resource, true); }); });
+  out_.repeated_object(name, unconfigured_, [&] { spell(resource, true); });
 }
 
 void ResourceWriter::write_entries(std::string_view name, const Resource& resource) {

@@ -95,16 +95,19 @@ class Writer {
 
   void number_list(std::string_view name, std::span<const int64_t> numbers);
 
-  /// Writes `fields` and notes in `span` where they went, or copies them from there if `span` is set already.
+  /// Like `object`, and notes in `span` where the fields went; or copies them from there, if `span` is set already.
   template <typename Fields>
-  void reuse(Span& span, const Fields& fields) {
+  void repeated_object(std::string_view name, Span& span, const Fields& fields) {
+    open(name);
     if (span.size != 0) {
       text_.append(text_, span.begin, span.size);
-      return;
+    } else {
+      span.begin = text_.size();
+      fields();
+      // Closing writes over JSON's last comma.
+      span.size = text_.size() - span.begin - (text_.ends_with(',') ? 1 : 0);
     }
-    span.begin = text_.size();
-    fields();
-    span.size = text_.size() - span.begin;
+    close(name);
   }
 
  protected:

@@ -69,10 +69,9 @@ void write_container(Writer& out, ResourceWriter& resources, const service::Cont
 Outcome get_attempts(Call& call) {
   const OrFailure<service::ApplicationReport> app = find_application(call);
   if (!app) return app.error();
-  const auto attempts = call.service.reports().attempts(call.caller, app->submission->id);
-  if (!attempts) return to_failure(attempts.error());
+  const auto attempts = call.service.reports().attempts(app->submission->id);
   return call.send({"appAttempts"}, [&](Writer& out) {
-    out.list("appAttempt", *attempts, [&](const auto& attempt) { write_listed_attempt(out, attempt, *app); });
+    out.list("appAttempt", attempts, [&](const auto& attempt) { write_listed_attempt(out, attempt, *app); });
   });
 }
 

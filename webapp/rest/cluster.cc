@@ -84,7 +84,7 @@ Outcome get_info(Call& call) {
 
 Outcome get_user_info(Call& call) {
   return call.send({"clusterUserInfo", false}, [&](Writer& out) {
-    out.field("rmLoginUser", conf::process_variables()["user.name"]);
+    out.field("rmLoginUser", call.service.server_user());
     out.field("requestedUser", call.caller.user);
   });
 }

@@ -19,7 +19,7 @@ void write_utilization(Writer& out, const service::NodeReport& node) {
 }
 
 void write_node(Writer& out, ResourceWriter& resources, const service::NodeReport& node) {
-  const Resource& machine = node.total;
+  const Resource& machine = node.physical.is_zero() ? node.total : node.physical;
   const core::Utilization busy = node.schedulable ? node.node_utilization : core::Utilization();
   out.field("rack", node.address->rack);
   out.field("state", core::name(node.state));

@@ -14,12 +14,7 @@ ClusterSnapshot::ClusterSnapshot(const service::Service& service, const History&
   unlabelled = state.usage(root, kDefaultPartition);
   available = left_of_guarantee(state.calculator(), total, state.partitions[kDefaultPartition].total, unlabelled.used);
   for (PartitionKey key{0}; key.index < state.partitions.size(); ++key.index) everywhere += state.usage(root, key);
-  double cpu = 0;
-  for (const service::NodeReport& node : service.reports().nodes(std::array{core::NodeState::kRunning})) {
-    utilized[kMemory] += node.containers_utilization.physical_mb;
-    cpu += node.containers_utilization.cpu;
-  }
-  utilized[kVcores] = to_amount(cpu);
+  utilized = service.reports().utilization();
 }
 
 Resource left_of_guarantee(const Calculator& calculator, const Resource& total, const Resource& guarantee,
