@@ -38,7 +38,7 @@ class MarkupCheck {
         return fault("there are more than " + std::to_string(kMaxXmlNodes) + " tags");
       if (Step step = text_[at_] == '<' ? markup() : characters()) return std::move(*step);
     }
-    if (!open_.empty()) return XmlFault{offset_of(open_.back().data()), tag(open_.back()) + " is never closed"};
+    if (!open_.empty()) return XmlFault{offset_of(open_.back().begin()), tag(open_.back()) + " is never closed"};
     if (!has_root_) return XmlFault{0, "there is no root element"};
     return std::move(entities_);
   }
@@ -77,7 +77,7 @@ class MarkupCheck {
   Step characters() {
     const std::string_view run = text_.substr(at_, text_.find('<', at_) - at_);
     if (open_.empty() && !trim(run).empty()) {
-      return XmlFault{offset_of(trim(run).data()), "the text " + quote(trim(run)) + " is outside the root element"};
+      return XmlFault{offset_of(trim(run).begin()), "the text " + quote(trim(run)) + " is outside the root element"};
     }
     at_ += run.size();
     return std::nullopt;
@@ -154,10 +154,10 @@ class MarkupCheck {
     if (open_.empty()) return fault(tag(element, "</") + " closes nothing");
     if (element != open_.back()) {
       return fault(tag(element, "</") + " does not close " + tag(open_.back()) + ", which was opened on line " +
-                   std::to_string(line_at(text_, offset_of(open_.back().data()))));
+                   std::to_string(line_at(text_, offset_of(open_.back().begin()))));
     }
     skip_blanks();
-    if (!sees(">")) return XmlFault{offset_of(element.data()), tag(element, "</") + " lacks its '>'"};
+    if (!sees(">")) return XmlFault{offset_of(element.begin()), tag(element, "</") + " lacks its '>'"};
     ++at_;
     open_.pop_back();
     return std::nullopt;

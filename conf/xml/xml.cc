@@ -147,7 +147,7 @@ class XmlBuilder {
       parent.text += raw.substr(0, start);
       raw.remove_prefix(start);
       const std::size_t end = raw.find_first_of("; \n&", 1);
-      if (end == std::string_view::npos || raw[end] != ';') return fault(raw.data(), "a lone '&' is written '&amp;'");
+      if (end == std::string_view::npos || raw[end] != ';') return fault(raw.begin(), "a lone '&' is written '&amp;'");
       const std::string_view name = raw.substr(1, end - 1);
       if (const std::optional<char32_t> character = referenced_character(name)) {
         boost::nowide::utf::utf_traits<char>::encode(*character, std::back_inserter(parent.text));
@@ -164,20 +164,20 @@ class XmlBuilder {
     const std::string reference = quote(std::string("&").append(name).append(";"));
     const auto declared = context_.entities.find(name);
     if (declared == context_.entities.end()) {
-      return fault(name.data(), reference + " is no character of XML and no declared entity; write '&' as '&amp;'");
+      return fault(name.begin(), reference + " is no character of XML and no declared entity; write '&' as '&amp;'");
     }
-    if (depth_ + 1 >= kMaxXmlDepth) return fault(name.data(), reference + " refers to itself, or is nested too deep");
-    const Result<std::string, Problem> text = replacement(declared->second, name.data());
+    if (depth_ + 1 >= kMaxXmlDepth) return fault(name.begin(), reference + " refers to itself, or is nested too deep");
+    const Result<std::string, Problem> text = replacement(declared->second, name.begin());
     if (!text) return text.error();
     // Every use has a price, so that empty entities cannot multiply for free.
     const std::size_t cost = text->size() + 64;
     if (cost > context_.entity_budget) {
-      return fault(name.data(), "entities stand for more than " + std::to_string(kMaxEntityBytes >> 20) + " MiB");
+      return fault(name.begin(), "entities stand for more than " + std::to_string(kMaxEntityBytes >> 20) + " MiB");
     }
     context_.entity_budget -= cost;
 
     XmlElement fragment;
-    XmlBuilder builder(context_, "<entity>" + *text + "</entity>", file_, depth_, line_of(name.data()));
+    XmlBuilder builder(context_, "<entity>" + *text + "</entity>", file_, depth_, line_of(name.begin()));
     if (XmlStep step = builder.build(fragment)) {
       if (fixed_line_ == 0) step->message.insert(0, "in " + reference + ": ");
       return step;
