@@ -1,0 +1,1 @@
+bobbin_test(rpc_test bobbin_rpc)
