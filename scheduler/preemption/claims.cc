@@ -83,7 +83,8 @@ class Claims {
     }
     user.oldest_app = std::min(user.oldest_app, app.id);
     const Usage& usage = app.usage[partition_];
-    apps_.push_back({key, &app, &user, app.awaits_master ? usage.used : usage.used - usage.masters});
+    // A user's reservations count as held, but an application's do not.
+    apps_.push_back({key, &app, &user, usage.allocated() - (app.awaits_master ? Resource() : usage.masters)});
   }
 
   /// By priority and age; but in a fair leaf that puts limits first, the user who holds least and then fair order.
@@ -129,7 +130,7 @@ class Claims {
     std::vector<AppClaim*> givers;
     for (AppClaim& claim : std::views::reverse(apps_)) {
       if (!exceeds(allowed, {})) break;
-      if (!exceeds(claim.app->usage[partition_].used, {})) continue;
+      if (!exceeds(claim.app->usage[partition_].allocated(), {})) continue;
       Resource surplus = claim.held - claim.deserved - claim.lost;
       // Stopping one container short keeps two users from taking it from each other for ever.
       if (limits_first()) surplus -= state_.tree[leaf_.queue].minimum_allocation;
