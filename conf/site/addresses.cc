@@ -77,6 +77,7 @@ AddressesSpec read_addresses(Reader& reader) {
       {"yarn.resourcemanager.resource-tracker.address", &AddressesSpec::tracker},
       {"yarn.resourcemanager.admin.address", &AddressesSpec::admin},
       {"yarn.resourcemanager.webapp.address", &AddressesSpec::web},
+      {"bobbin.thrift.address", &AddressesSpec::thrift},
   };
   AddressesSpec spec;
   for (const auto& [key, listener] : kListeners) spec.*listener = read_address(reader, key, spec.*listener);

@@ -39,6 +39,7 @@ struct AddressesSpec {
   Address tracker{.port = 8031};
   Address admin{.port = 8033};
   Address web{.port = 8088};
+  Address thrift{.port = 8034};
 
   bool operator==(const AddressesSpec&) const = default;
 };

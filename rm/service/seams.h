@@ -48,8 +48,10 @@ struct MasterLaunch {
   std::shared_ptr<const core::LaunchContext> context;
   /// To be added to the context's environment.
   core::TextPairs environment;
+  std::string user;
 };
 
+/// For nodes of the kind kHadoop.
 class Launcher {
  public:
   virtual ~Launcher() = default;

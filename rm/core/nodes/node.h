@@ -23,6 +23,8 @@ struct Resident {
 
 /// What the node's next heartbeat reply tells it.
 struct NodeOrders {
+  /// Masters' containers, for a node that the server does not call. One may have ended since.
+  std::vector<ContainerId> start;
   std::vector<ContainerId> kill;
   std::vector<ContainerId> forget;
   std::vector<ApplicationId> clean;

@@ -8,6 +8,9 @@
 
 namespace bobbin::core {
 
+/// How a node takes part. The server calls only Hadoop's NodeManagers; the others learn all from heartbeat replies.
+enum class NodeKind : uint8_t { kHadoop, kThrift, kSimulated };
+
 /// Where a node is, in each form that replies need, so that nothing is formatted per container.
 struct NodeAddress {
   NodeId id;
@@ -18,6 +21,7 @@ struct NodeAddress {
   /// What the host resolved to when it registered; the host itself if it did not.
   std::string ip;
   std::string rack;
+  NodeKind kind = NodeKind::kHadoop;
 };
 
 /// Immutable and shared, so it outlives the node in replies and snapshots.

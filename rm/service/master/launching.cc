@@ -12,6 +12,21 @@ MasterContainer master_container(const Context& context, const ContainerId& id, 
   return {id, node, context.tokens.node_token(id.attempt, node->id, user)};
 }
 
+bool takes_calls(const core::NodeAddress& node) { return node.kind == core::NodeKind::kHadoop; }
+
+MasterLaunch make_launch(const Context& context, ContainerKey key, Time now) {
+  const core::Application& application = context.cluster.applications[context.cluster.containers[key].application];
+  Grant grant = make_grant(context, key, now);
+  return {.container = master_container(context, grant.id, grant.node, application.submission->user),
+          .size = grant.size,
+          .container_token = std::move(grant.token),
+          .master_token = context.tokens.master_token(grant.id.attempt),
+          .context = application.tenancy.launch,
+          .environment = {{"APPLICATION_WEB_PROXY_BASE", "/proxy/" + to_string(application.id())},
+                          {"APP_SUBMIT_TIME_ENV", std::to_string(application.started.time_since_epoch().count())}},
+          .user = application.submission->user};
+}
+
 void on_launch_outcome(Context& context, const ContainerId& container, const std::string& node,
                        const Result<void>& outcome) {
   const core::AppHandle handle = context.cluster.find(container.attempt);
@@ -63,24 +78,33 @@ Grant make_grant(const Context& context, ContainerKey key, Time now) {
 void start_master(Context& context, const ContainerId& container, Time now) {
   const ContainerKey key = context.cluster.find(container);
   if (!key) return;
-  const core::Application& application = context.cluster.applications[context.cluster.containers[key].application];
-  Grant grant = make_grant(context, key, now);
-  MasterLaunch launch{
-      .container = master_container(context, container, grant.node, application.submission->user),
-      .size = grant.size,
-      .container_token = std::move(grant.token),
-      .master_token = context.tokens.master_token(container.attempt),
-      .context = application.tenancy.launch,
-      .environment = {{"APPLICATION_WEB_PROXY_BASE", "/proxy/" + to_string(application.id())},
-                      {"APP_SUBMIT_TIME_ENV", std::to_string(application.started.time_since_epoch().count())}}};
-  context.seams.launcher.start(std::move(launch),
-                               [&context, container, node = grant.node](const Result<void>& outcome) {
-                                 on_launch_outcome(context, container, node->text, outcome);
+  core::Node& node = context.cluster.nodes[context.cluster.containers[key].node];
+  if (!takes_calls(node.address())) return node.orders.start.push_back(container);
+  context.seams.launcher.start(make_launch(context, key, now),
+                               [&context, container, address = node.description.address](const Result<void>& outcome) {
+                                 on_launch_outcome(context, container, address->text, outcome);
                                });
 }
 
+void hand_over_masters(Context& context, core::NodeHandle handle, std::vector<MasterLaunch>& launches, Time now) {
+  launches.clear();
+  core::Cluster& cluster = context.cluster;
+  if (cluster.nodes[handle].orders.start.empty()) return;
+  for (const ContainerId& container : std::exchange(cluster.nodes[handle].orders.start, {})) {
+    if (takes_calls(cluster.nodes[handle].address())) {
+      // It has registered again since, as another kind of node.
+      start_master(context, container, now);
+    } else if (const ContainerKey key = cluster.find(container)) {
+      launches.push_back(make_launch(context, key, now));
+      core::on_master_launched(cluster, cluster.containers[key].application, now);
+    }
+  }
+  context.conclude(now);
+}
+
 void stop_master(Context& context, const core::Effects::MasterStop& stop) {
-  context.seams.launcher.stop(master_container(context, stop.container, stop.node, stop.user));
+  if (takes_calls(*stop.node))
+    context.seams.launcher.stop(master_container(context, stop.container, stop.node, stop.user));
 }
 
 }  // namespace bobbin::service

@@ -60,7 +60,8 @@ core::NodeDescription describe_node(const Context& context, const NodeRegistrati
                                   .text = to_string(node.id),
                                   .http = to_string(NodeId{node.id.host, node.http_port}),
                                   .ip = location.ip.empty() ? node.id.host : location.ip,
-                                  .rack = choose_rack(context.server().topology, node.id.host, location)};
+                                  .rack = choose_rack(context.server().topology, node.id.host, location),
+                                  .kind = node.kind};
   return {std::make_shared<const core::NodeAddress>(address), node.size, node.physical_size.value_or(node.size),
           node.version};
 }
@@ -199,6 +200,7 @@ const HeartbeatReply& TrackerService::heartbeat(const Heartbeat& heartbeat) {
   note_log_progress(cluster, handle, heartbeat.log_aggregation);
   core::on_heartbeat(cluster, handle, {heartbeat.health.healthy, heartbeat.running, heartbeat.completed}, now);
   context_.conclude(now);
+  hand_over_masters(context_, handle, reply.masters_to_start, now);
   return reply;
 }
 

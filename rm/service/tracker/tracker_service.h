@@ -46,6 +46,7 @@ struct NodeRegistration {
   std::vector<LogAggregationReport> log_aggregation;
   /// Whether it reports any node attributes, which are refused.
   bool has_attributes = false;
+  core::NodeKind kind = core::NodeKind::kHadoop;
 };
 
 struct NodeRegistrationReply {
@@ -94,6 +95,8 @@ struct HeartbeatReply {
   int32_t response_id = 0;
   Duration next_interval{0};
   bool labels_accepted = false;
+  /// Always empty for a node of the kind kHadoop. They count as launched, and are stopped as other containers are.
+  std::vector<MasterLaunch> masters_to_start;
   std::vector<ContainerId> containers_to_kill;
   /// Ended containers whose masters know it.
   std::vector<ContainerId> containers_to_forget;
