@@ -2,6 +2,7 @@
 # What the scripts share. Source it; it does not change the working folder.
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/bobbin
 
 # Clones in other folders then share compiled objects.
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
@@ -23,24 +24,41 @@ missing_packages() {
   done <"$root/scripts/packages.txt"
 }
 
+# apt_get ARGUMENT...: as root.
+apt_get() {
+  local sudo=()
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "there is no sudo; ask an administrator to run: apt-get $*"
+    sudo=(sudo)
+  fi
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3 "$@" >&2
+}
+
+# One unreachable source fails the update, though the others may have all that is needed.
+update_package_lists() {
+  (apt_get update) || true
+}
+
 # require GROUP...: installs what is missing of those groups.
 require() {
-  local missing sudo=()
+  local missing
   if ! command -v apt-get >/dev/null; then
     echo "This system has no apt-get. If a step fails, install the like of scripts/packages.txt." >&2
     return
   fi
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || die "ask an administrator to run: apt-get install ${missing[*]}"
-    sudo=(sudo)
-  fi
   echo "Installing ${missing[*]}" >&2
-  local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3)
-  # One unreachable source fails the update, though the others may have all that is needed.
-  "${apt[@]}" update >&2 || true
-  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+  update_package_lists
+  apt_get install -y --no-install-recommends "${missing[@]}"
+}
+
+# use_python NAME REQUIREMENT...: puts a Python environment with these packages first on the PATH.
+use_python() {
+  local venv=$cache/$1
+  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  "$venv/bin/pip" install -q --disable-pip-version-check "${@:2}"
+  PATH=$venv/bin:$PATH
 }
 
 # configure FOLDER CMAKE_OPTION...
