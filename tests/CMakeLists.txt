@@ -18,3 +18,4 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 add_subdirectory(play)
+add_subdirectory(web)

@@ -4,6 +4,12 @@
 #include <ranges>
 
 namespace bobbin::webapp {
+namespace {
+
+/// Hadoop's "no limit" is the largest number that there is.
+int64_t as_hadoop_amount(int64_t amount) { return amount >= kMaxAmount ? std::numeric_limits<int64_t>::max() : amount; }
+
+}  // namespace
 
 std::size_t ResourceWriter::Hash::operator()(const Resource& resource) const {
   std::size_t hash = 0;
@@ -32,13 +38,12 @@ void ResourceWriter::spell(const Resource& resource, bool with_bounds) {
   out_.field("vCores", resource.vcores());
   const auto types = std::views::iota(std::size_t{0}, spec_.types.size());
   out_.wrapped_list("resourceInformations", "resourceInformation", types, [&](std::size_t type) {
-    const bool bounded = with_bounds && spec_.maximum_allocation[type] < kMaxAmount;
-    out_.field("maximumAllocation", bounded ? spec_.maximum_allocation[type] : std::numeric_limits<int64_t>::max());
+    out_.field("maximumAllocation", as_hadoop_amount(with_bounds ? spec_.maximum_allocation[type] : kMaxAmount));
     out_.field("minimumAllocation", with_bounds ? spec_.minimum_allocation[type] : 0);
     out_.field("name", spec_.types.list[type].name);
     out_.field("resourceType", "COUNTABLE");
     out_.field("units", spec_.types.list[type].unit);
-    out_.field("value", resource[type]);
+    out_.field("value", as_hadoop_amount(resource[type]));
   });
 }
 

@@ -25,6 +25,11 @@ std::string vector_text(const CapacityVector& vector, const ResourceTypes& types
   return "[" + join(entries, ", ") + "]";
 }
 
+/// A maximum of nothing is no maximum.
+std::string maximum_text(const CapacityVector& vector, const ResourceTypes& types) {
+  return vector.amounts == CapacityVector().amounts ? "100.0%" : vector_text(vector, types);
+}
+
 std::string acl_text(const Acl& acl) { return acl == Acl() ? "nobody beyond those of its parents" : acl.text(); }
 std::string lifetime_text(int64_t seconds) { return seconds > 0 ? std::to_string(seconds) + " s" : "no limit"; }
 std::string truth(bool flag) { return flag ? "true" : "false"; }
@@ -51,7 +56,7 @@ std::vector<EffectiveSetting> effective_settings(const scheduler::QueueTree& tre
   std::vector<EffectiveSetting> settings{
       {"state", std::string(bobbin::to_string(queue.state))},
       {"capacity", vector_text(capacity.vector, types)},
-      {"maximum-capacity", capacity.maximum_vector.empty() ? "100.0%" : vector_text(capacity.maximum_vector, types)},
+      {"maximum-capacity", maximum_text(capacity.maximum_vector, types)},
       {"ordering-policy", std::string(order)},
       {"priority", std::to_string(queue.priority)},
       {"max-parallel-apps",

@@ -43,7 +43,7 @@ void write_app_summary(Writer& out, const AmountsWriter& amounts, const AppSumma
   if (!report.viewable) return;
   out.field("startedTime", report.started);
   out.field("finishedTime", report.finished);
-  if (report.master_container) {
+  if (report.master_container && report.master_node->kind != core::NodeKind::kSimulated) {
     out.field("logs", log_url(*report.master_node, *report.master_container, submission.user));
   }
   if (!report.usage.live) return;
@@ -72,6 +72,7 @@ void write_node_summary(Writer& out, const AmountsWriter& amounts, const service
   out.field("partition", node.label);
   out.field("httpAddress", node.address->http);
   out.field("healthReport", node.health_report);
+  if (node.address->kind == core::NodeKind::kSimulated) out.field("simulated", true);
   out.field("containers", node.containers);
   amounts.write("used", node.used);
   amounts.write("total", node.total);

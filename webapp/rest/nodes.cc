@@ -50,6 +50,7 @@ void write_node(Writer& out, ResourceWriter& resources, const service::NodeRepor
   }
   out.empty_object("nodeAttributesInfo");
   resources.write("totalResource", node.total);
+  if (node.address->kind == core::NodeKind::kSimulated) out.field("simulated", true);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@ import { outcome } from "./apps_view.js";
 import { h } from "./dom.js";
 import { badge, card, facts, meter, outsideLink, tile } from "./parts.js";
 import { table } from "./table.js";
-import { amounts, causeName, count, dateAndTime, duration, memory, partitionName, plural } from "./words.js";
+import { besidesMemory, causeName, count, dateAndTime, duration, memory, partitionName, plural } from "./words.js";
 
 export const section = "apps";
 export const title = (id) => id;
@@ -30,15 +30,23 @@ function callout(app, report) {
     return h("section.callout.waiting", null, h("h2", null, causeName(app.waitCause)), h("p", null, app.waitReason));
   }
   const tone = outcome(app) === "FAILED" ? "bad" : null;
-  return report.diagnostics && h("section.callout", { class: tone }, h("h2", null, "Diagnostics"), h("pre", null, report.diagnostics));
+  return (
+    report.diagnostics &&
+    h("section.callout", { class: tone }, h("h2", null, "Diagnostics"), h("pre", null, report.diagnostics))
+  );
 }
 
 function tiles(app, report, types) {
   const preempted = report.numAMContainerPreempted + report.numNonAMContainerPreempted;
   return [
     tile("Progress", `${Math.round(app.progress)}%`, duration(report.elapsedTime), meter(app.progress, 100)),
-    app.used && tile("Holds", memory(app.used[0]), `${amounts(app.used, types)} in ${plural(app.containers, "container")}`),
-    app.pending && tile("Demand", memory(app.pending[0]), amounts(app.pending, types)),
+    app.used &&
+      tile(
+        "Holds",
+        memory(app.used[0]),
+        `${besidesMemory(app.used, types)}, in ${plural(app.containers, "container")}`,
+      ),
+    app.pending && tile("Demand", memory(app.pending[0]), besidesMemory(app.pending, types)),
     tile("Preempted", count(preempted), preempted ? memory(report.preemptedResourceMB) : "No containers"),
   ];
 }
@@ -77,7 +85,12 @@ const ATTEMPT_COLUMNS = [
 ];
 
 const CONTAINER_COLUMNS = [
-  { title: "Container", id: "id", key: (container) => container.containerId, cell: (container) => container.containerId },
+  {
+    title: "Container",
+    id: "id",
+    key: (container) => container.containerId,
+    cell: (container) => container.containerId,
+  },
   { title: "Node", id: "node", key: (container) => container.nodeId, cell: (container) => container.nodeId },
   { title: "Memory", class: "number", cell: (container) => memory(container.allocatedMB) },
   { title: "Vcores", class: "number", cell: (container) => count(container.allocatedVCores) },
@@ -89,7 +102,8 @@ export function render({ summary, report: { app: report }, attempts, containers 
   const [app] = summary.apps;
   const listing = (name, columns, rows, sort) => rows && card(name, null, table({ columns, rows, sort }));
   const links = [
-    report.trackingUrl && h("a", { href: `/proxy/${app.id}/` }, report.trackingUI === "History" ? "History" : "Master's page"),
+    report.trackingUrl &&
+      h("a", { href: `/proxy/${app.id}/` }, report.trackingUI === "History" ? "History" : "Master's page"),
     outsideLink(app.logs, "Master's logs"),
   ];
   return [

@@ -2,14 +2,19 @@ import { href, option, queueHref, setOptions } from "./address.js";
 import { h } from "./dom.js";
 import { badge, card, chooser, meter, outsideLink, searchBox, searched } from "./parts.js";
 import { table } from "./table.js";
-import { causeName, count, dateAndTime, duration, memory, plural, stateName } from "./words.js";
+import { causeName, count, dateAndTime, duration, memory, plural, stateName, timeOfDay } from "./words.js";
+
+const HALF_A_DAY = 12 * 3600 * 1000;
 
 export const section = "apps";
 export const title = () => "Applications";
-export const sources = () => ({ summary: href("/ws/v1/bobbin/apps", { queue: option("queue"), user: option("user") }) });
+export const sources = () => ({
+  summary: href("/ws/v1/bobbin/apps", { queue: option("queue"), user: option("user") }),
+});
 
 /** How a finished application ended says more than that it finished. */
-export const outcome = (app) => (app.state === "FINISHED" && app.finalStatus !== "UNDEFINED" ? app.finalStatus : app.state);
+export const outcome = (app) =>
+  app.state === "FINISHED" && app.finalStatus !== "UNDEFINED" ? app.finalStatus : app.state;
 
 function isIn(app, state) {
   return state === "WAITING" ? Boolean(app.waitCause) : !state || app.state === state || outcome(app) === state;
@@ -51,7 +56,10 @@ function columnsAt(now) {
     text("User", "user"),
     text("Queue", "queue", (app) => h("a", { href: queueHref(app.queue) }, app.queue)),
     {
-      ...text("State", "state", (app) => [badge(outcome(app)), app.state === "RUNNING" && meter(app.progress, 100)]),
+      ...text("State", "state", (app) => [
+        badge(outcome(app)),
+        app.used && app.progress > 0 && meter(app.progress, 100),
+      ]),
       key: outcome,
     },
     text("Waiting on", "waitCause", cause),
@@ -62,9 +70,15 @@ function columnsAt(now) {
       id: "started",
       class: "number",
       key: (app) => app.startedTime ?? 0,
-      cell: (app) => dateAndTime(app.startedTime),
+      cell: (app) => (now - app.startedTime < HALF_A_DAY ? timeOfDay : dateAndTime)(app.startedTime),
     },
-    { title: "Elapsed", id: "elapsed", class: "number", key: elapsed, cell: (app) => app.startedTime && duration(elapsed(app)) },
+    {
+      title: "Elapsed",
+      id: "elapsed",
+      class: "number",
+      key: elapsed,
+      cell: (app) => app.startedTime && duration(elapsed(app)),
+    },
     { title: "Links", class: "links", cell: links },
   ];
 }

@@ -26,9 +26,15 @@ function nodesTile(metrics) {
     [metrics.lostNodes, "lost"],
     [metrics.decommissioningNodes, "decommissioning"],
   ].filter(([nodes]) => nodes > 0);
-  const links = troubled.map(([nodes, state]) => h("a.alarm", { href: `/cluster/nodes/${state}` }, `${nodes} ${state}`));
-  const calm = metrics.activeNodes > 0 ? "All healthy" : "Start a NodeManager to add room";
-  return tile("Nodes", h("a", { href: "/cluster/nodes" }, count(metrics.activeNodes)), links.length ? links : calm);
+  const links = troubled.map(([nodes, state]) =>
+    h("a.alarm", { href: `/cluster/nodes/${state}` }, `${nodes} ${state}`),
+  );
+  const calm = metrics.activeNodes > 0 ? "None in trouble" : "Start a NodeManager to add room";
+  return tile(
+    "Healthy nodes",
+    h("a", { href: "/cluster/nodes" }, count(metrics.activeNodes)),
+    links.length ? links : calm,
+  );
 }
 
 function appsTile(metrics) {

@@ -17,7 +17,9 @@ const INTERVAL_MS = 2000;
 /** A slow update is followed by a rest this many times as long, so that a large cluster is not kept busy. */
 const REST_FACTOR = 10;
 
-const [main, status, problem, pause] = ["main", "#status", "#problem", "#pause"].map((name) => document.querySelector(name));
+const [main, status, problem, pause] = ["main", "#status", "#problem", "#pause"].map((name) =>
+  document.querySelector(name),
+);
 let current = { view: null, subject: "", sources: "", data: null };
 let updates = new AbortController();
 let timer = 0;
@@ -25,7 +27,7 @@ let timer = 0;
 /** Hadoop's addresses lead to the nearest view. */
 function route() {
   const [, , kind, part = ""] = location.pathname.split("/");
-  const subject = decodeURIComponent(part);
+  const subject = new URLSearchParams(`part=${part}`).get("part");
   if (kind === "queue" && subject) return { view: queueView, subject };
   const ids = subject.match(/^(?:application|appattempt|container(?:_e\d+)?)_(\d+_\d+)/);
   if (ids) return { view: appView, subject: `application_${ids[1]}` };

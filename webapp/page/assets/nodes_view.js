@@ -10,7 +10,10 @@ export const sources = () => ({ summary: "/ws/v1/bobbin/nodes" });
 
 function useColumn(type, index) {
   const cell = ({ used, total }) =>
-    total[index] > 0 && [`${amount(used[index], type)} of ${amount(total[index], type)}`, meter(used[index], total[index])];
+    total[index] > 0 && [
+      `${amount(used[index], type)} of ${amount(total[index], type)}`,
+      meter(used[index], total[index]),
+    ];
   const key = ({ used, total }) => used[index] / (total[index] || 1);
   return { title: typeName(type), id: type.name, class: "number", key, cell };
 }
@@ -18,20 +21,23 @@ function useColumn(type, index) {
 function columnsFor(types) {
   const text = (title, id, cell = (node) => node[id]) => ({ title, id, key: (node) => node[id], cell });
   const health = (node) => [badge(node.state), node.healthReport && h("small", null, node.healthReport)];
+  const link = (node, path, caption) => !node.simulated && outsideLink(`http://${node.httpAddress}/${path}`, caption);
   return [
-    text("Node", "id", (node) => outsideLink(`http://${node.httpAddress}/node`, node.id)),
+    text("Node", "id", (node) => link(node, "node", node.id) || [node.id, " ", badge("SIMULATED")]),
     { ...text("State", "state", health), class: "prose" },
     text("Rack", "rack"),
     text("Partition", "partition", (node) => partitionName(node.partition)),
     { ...text("Containers", "containers", (node) => count(node.containers)), class: "number" },
     ...types.map(useColumn),
-    { title: "Links", class: "links", cell: (node) => outsideLink(`http://${node.httpAddress}/logs/`, "Logs") },
+    { title: "Links", class: "links", cell: (node) => link(node, "logs/", "Logs") },
   ];
 }
 
 export function render({ summary }) {
   const chosen = option("state").toUpperCase();
-  const found = searched(summary.nodes, (node) => [node.id, node.rack, node.partition, node.state, node.healthReport].join(" "));
+  const found = searched(summary.nodes, (node) =>
+    [node.id, node.rack, node.partition, node.state, node.healthReport].join(" "),
+  );
   const inState = (state) => found.filter((node) => !state || node.state === state);
   const states = new Set(["", ...summary.nodes.map((node) => node.state), chosen]);
   const choice = (state) => [state, [state ? stateName(state) : "All", h("b", null, count(inState(state).length))]];

@@ -57,7 +57,11 @@ export function tile(label, figure, note, extra) {
 /** `pairs` of name and value; those without a value are left out. */
 export function facts(pairs) {
   const given = pairs.filter(([, value]) => value || value === 0);
-  return h("dl", null, given.map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, value))));
+  return h(
+    "dl",
+    null,
+    given.map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, value))),
+  );
 }
 
 const share = (number, scale) => `${scale > 0 ? (100 * Math.min(Math.max(number, 0), scale)) / scale : 0}%`;
@@ -72,5 +76,9 @@ export function meter(used, total) {
 }
 
 export function legend(entries) {
-  return h("p.legend", null, entries.map(([kind, caption]) => h("span", null, h(`i.${kind}`), caption)));
+  return h(
+    "p.legend",
+    null,
+    entries.map(([kind, caption]) => h("span", null, h(`i.${kind}`), caption)),
+  );
 }

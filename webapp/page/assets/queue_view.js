@@ -47,7 +47,13 @@ function usersCard(queue, lens) {
     return { ...user, ...Object.fromEntries(names.map((name) => [name, figure(name)])) };
   });
   const scale = 1.1 * rows.reduce((most, row) => Math.max(most, row.limit, row.used), 0);
-  const number = (title, id, show) => ({ title, id, class: "number", key: (row) => row[id], cell: (row) => show(row[id]) });
+  const number = (title, id, show) => ({
+    title,
+    id,
+    class: "number",
+    key: (row) => row[id],
+    cell: (row) => show(row[id]),
+  });
   const size = (title, id) => number(title, id, (value) => amount(value, lens.type));
   const name = (row) => h("a", { href: href("/cluster/apps", { queue: queue.path, user: row.name }) }, row.name);
   const columns = [
@@ -81,7 +87,11 @@ function settingsCard(queue) {
     { title: "In force", class: "prose", cell: ({ value }) => value || h("span.nothing", null, "none") },
     { title: "From", cell: source },
   ];
-  return card("Settings", null, table({ columns, rows: queue.settings, rowClass: ({ key }) => (key ? "written" : null) }));
+  return card(
+    "Settings",
+    null,
+    table({ columns, rows: queue.settings, rowClass: ({ key }) => (key ? "written" : null) }),
+  );
 }
 
 export function render({ summary, queue }) {

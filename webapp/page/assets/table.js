@@ -22,8 +22,20 @@ export function table({ columns, rows, sort, empty, rowClass }) {
     h(
       "table",
       null,
-      h("thead", null, h("tr", null, columns.map((column) => heading(column, order)))),
-      h("tbody", null, shown.map((row) => h("tr", { class: rowClass?.(row) }, cells(row)))),
+      h(
+        "thead",
+        null,
+        h(
+          "tr",
+          null,
+          columns.map((column) => heading(column, order)),
+        ),
+      ),
+      h(
+        "tbody",
+        null,
+        shown.map((row) => h("tr", { class: rowClass?.(row) }, cells(row))),
+      ),
     ),
     shown.length < rows.length && more(shown.length, rows.length),
   );
@@ -47,6 +59,10 @@ function heading(column, order) {
 }
 
 function more(shown, total) {
-  const button = h("button", { type: "button", onclick: () => setOptions({ rows: shown + 2 * PAGE_ROWS }) }, "Show more");
+  const button = h(
+    "button",
+    { type: "button", onclick: () => setOptions({ rows: shown + 2 * PAGE_ROWS }) },
+    "Show more",
+  );
   return h("p.more", null, `${count(shown)} of ${count(total)} `, button);
 }

@@ -14,7 +14,10 @@ const unfolded = new Map();
 /** The partition and resource type that the address chooses. */
 export function lensOf({ partitions, resourceTypes }) {
   const partition = partitions.find(({ name }) => name === option("partition")) ?? partitions[0];
-  const index = Math.max(0, resourceTypes.findIndex(({ name }) => name === option("resource")));
+  const index = Math.max(
+    0,
+    resourceTypes.findIndex(({ name }) => name === option("resource")),
+  );
   return { partition, index, type: resourceTypes[index] };
 }
 
@@ -67,7 +70,9 @@ export function waitLinks(row) {
   const queue = row.path === "root" ? "" : row.path;
   const link = ([cause, apps]) =>
     h("a.cause", { href: href("/cluster/apps", { queue, cause }) }, causeName(cause), h("b", null, count(apps)));
-  return Object.entries(row.waits).toSorted((left, right) => right[1] - left[1]).map(link);
+  return Object.entries(row.waits)
+    .toSorted((left, right) => right[1] - left[1])
+    .map(link);
 }
 
 /** Sets `open` on each row. A search unfolds the way to whatever it finds. */

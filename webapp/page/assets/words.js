@@ -11,7 +11,8 @@ export const percent = (part, total) => `${total > 0 ? Math.round((100 * part) /
 export const timeOfDay = (time) => clock.format(time);
 export const dateAndTime = (time) => (time ? calendar.format(time) : "");
 export const partitionName = (name) => name || "Default";
-export const typeName = (type) => (type.name === "memory-mb" ? "Memory" : type.name === "vcores" ? "Vcores" : type.name);
+export const typeName = (type) =>
+  type.name === "memory-mb" ? "Memory" : type.name === "vcores" ? "Vcores" : type.name;
 export const stateName = (state) => state[0] + state.slice(1).toLowerCase().replaceAll("_", " ");
 
 export function memory(mb) {
@@ -23,22 +24,23 @@ export function amount(number, type) {
   return type.name === "memory-mb" ? memory(number) : `${count(number)} ${type.unit}`.trim();
 }
 
-/** A whole resource. Custom types are left out when zero. */
-export function amounts(numbers, types) {
-  const parts = [memory(numbers[0]), plural(numbers[1], "vcore")];
+/** All of a resource but its memory. Custom types are left out when zero. */
+export function besidesMemory(numbers, types) {
+  const parts = [plural(numbers[1], "vcore")];
   types.forEach((type, index) => {
     if (index > 1 && numbers[index] > 0) parts.push(`${amount(numbers[index], type)} ${type.name}`);
   });
-  return parts.join(", ");
+  return `and ${parts.join(", ")}`;
 }
 
 export function duration(milliseconds) {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000));
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);
+  const both = (large, largeUnit, small, smallUnit) => `${large} ${largeUnit}${small ? ` ${small} ${smallUnit}` : ""}`;
   if (minutes === 0) return `${seconds} s`;
-  if (hours === 0) return `${minutes} min ${seconds % 60} s`;
-  return hours < 24 ? `${hours} h ${minutes % 60} min` : `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  if (hours === 0) return both(minutes, "min", seconds % 60, "s");
+  return hours < 24 ? both(hours, "h", minutes % 60, "min") : both(Math.floor(hours / 24), "d", hours % 24, "h");
 }
 
 const CAUSES = {
@@ -49,6 +51,8 @@ const CAUSES = {
   queue_gone: "Queue removed",
   queue_max: "Queue maximum",
   user_limit: "User limit",
+  quota_resources: "Quota",
+  quota_apps: "Application quota",
   wrong_partition: "Wrong partition",
   borrowing_wait: "Waiting to borrow",
   locality_wait: "Locality",
@@ -59,4 +63,4 @@ const CAUSES = {
   awaits_turn: "Next in turn",
 };
 
-export const causeName = (cause) => CAUSES[cause] ?? cause;
+export const causeName = (cause) => CAUSES[cause] ?? (cause && stateName(cause.toUpperCase()));
