@@ -6,8 +6,8 @@ import unittest
 from typing import Any
 from urllib.parse import urlencode
 
-import jsonschema
-import yaml
+import jsonschema  # type: ignore[import-untyped]
+import yaml  # type: ignore[import-untyped]
 from stage import BUILD, ROOT, Stage
 
 
