@@ -17,10 +17,10 @@ bool may_be_created(std::string_view path, const ListedQueues& listed) {
 
 std::string why_idle_in_template(const QueueKeyParts& parts, const ListedQueue* queue) {
   if (parts.template_kind == TemplateKind::kLegacyLeaf && (queue == nullptr || !queue->creates_by_legacy)) {
-    return "the template needs " + queue_key(parts.path, "auto-create-child-queue.enabled") + " set to true";
+    return "the template needs " + setting_key(parts.path, "auto-create-child-queue.enabled") + " set to true";
   }
   if (parts.template_kind != TemplateKind::kLegacyLeaf && queue != nullptr && !queue->creates_flexibly) {
-    return "the template needs " + queue_key(parts.path, "auto-queue-creation-v2.enabled") + " set to true";
+    return "the template needs " + setting_key(parts.path, "auto-queue-creation-v2.enabled") + " set to true";
   }
   if (parts.sets("queues") || parts.sets("auto-queue-creation-v2.maximum-queue-depth")) {
     return "a template cannot set this";

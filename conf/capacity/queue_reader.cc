@@ -29,11 +29,11 @@ class QueueReader {
 
  private:
   bool switched_on(std::string_view path, std::string_view name) {
-    return parse_boolean(reader_.text(queue_key(path, name)).value_or("")) == true;
+    return parse_boolean(reader_.text(setting_key(path, name)).value_or("")) == true;
   }
 
   void list_queue(const std::string& path, int depth) {
-    const std::string key = queue_key(path, "queues");
+    const std::string key = setting_key(path, "queues");
     const std::vector<std::string> names = split_list(reader_.text(key).value_or(""), ",");
     ListedQueue listed{.creates_by_legacy = switched_on(path, "auto-create-child-queue.enabled"),
                        .creates_flexibly = switched_on(path, "auto-queue-creation-v2.enabled")};

@@ -80,7 +80,7 @@ void QueueSettings::fill_from(const QueueSettings& fallback) {
   texts = std::move(merged);
 }
 
-std::string queue_key(std::string_view path, std::string_view name) {
+std::string setting_key(std::string_view path, std::string_view name) {
   return std::string(kCapacityPrefix).append(path).append(".").append(name);
 }
 

@@ -157,7 +157,7 @@ enum class TemplateKind : uint8_t {
 };
 
 /// The full key of a queue's setting.
-std::string queue_key(std::string_view path, std::string_view name);
+std::string setting_key(std::string_view path, std::string_view name);
 /// "capacity" for the default partition, "accessible-node-labels.gpu.capacity" for the label gpu.
 std::string partition_setting(std::string_view label, std::string_view name);
 

@@ -15,7 +15,7 @@ Problem blame(const Queue& queue, std::string_view name, std::string message) {
   if (const SettingText* text = queue.settings->text(name)) return blame(*text, std::move(message));
   const std::vector<SettingText>& texts = queue.settings->texts;
   return {.origin = texts.empty() ? Origin() : texts.front().origin,
-          .key = queue_key(queue.path, name),
+          .key = setting_key(queue.path, name),
           .message = std::move(message)};
 }
 

@@ -21,7 +21,7 @@ Result<void> check_child_count(const Queue& parent) {
                             .value_or(kDefaultMaxChildren);
   if (std::ssize(parent.children) < limit) return {};
   return Error{.message = parent.path + " has reached its limit of " + with_thousands(limit) + " queues; raise " +
-                          queue_key(parent.path, legacy ? "auto-create-child-queue.max-queues"
+                          setting_key(parent.path, legacy ? "auto-create-child-queue.max-queues"
                                                         : "auto-queue-creation-v2.max-queues")};
 }
 
@@ -74,14 +74,14 @@ Result<void> QueueTree::check_creation(const Gap& gap) const {
   }
   if (!base.creates_flexibly) {
     return Error{.message = base.path + " does not create queues; set " +
-                            queue_key(base.path, "auto-queue-creation-v2.enabled") + " to true"};
+                            setting_key(base.path, "auto-queue-creation-v2.enabled") + " to true"};
   }
   const Queue* listed = &base;
   while (listed->creation != CreationMethod::kStatic) listed = &queues_[listed->parent];
   const int32_t limit = listed->settings->flexible_max_depth.value_or(spec_->queue_defaults.flexible_max_depth);
   if (base.depth - listed->depth + std::ssize(gap.names) <= limit) return {};
   return Error{.message = "it would be more than " + std::to_string(limit) + " levels below " + listed->path +
-                          "; raise " + queue_key(listed->path, "auto-queue-creation-v2.maximum-queue-depth")};
+                          "; raise " + setting_key(listed->path, "auto-queue-creation-v2.maximum-queue-depth")};
 }
 
 /// The queues that fill the gap, top down, not yet linked to their parents.

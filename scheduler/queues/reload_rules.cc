@@ -60,10 +60,10 @@ void check_removal(const Queue& before, const QueueTree& old, const SchedulerSpe
   const std::string& parent = old[before.parent].path;
   const SettingText* list = spec.queue(parent).settings.text("queues");
   problems.push_back({.origin = list != nullptr ? list->origin : Origin(),
-                      .key = queue_key(parent, "queues"),
+                      .key = setting_key(parent, "queues"),
                       .message = before.path + " is " + std::string(to_string(before.state)) +
                                  ", and only a stopped queue can be removed; list it again, set " +
-                                 queue_key(before.path, "state") + " to STOPPED and reload first"});
+                                 setting_key(before.path, "state") + " to STOPPED and reload first"});
 }
 
 void check_room_for_leaves(const QueueTree& old, QueueKey parent, const Queue& after, Problems& problems) {
