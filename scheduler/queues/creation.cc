@@ -106,8 +106,11 @@ Result<QueueKey> QueueTree::create_leaf(std::string_view path, const Partitions&
   const Result<Gap> gap = find_gap(path);
   if (!gap) return cannot_create(path, gap.error().message);
   if (gap->names.empty()) {
-    if (queues_[gap->base].is_leaf()) return gap->base;
-    return Error{.message = "Queue " + queues_[gap->base].path + " is not a leaf"};
+    const Queue& found = queues_[gap->base];
+    if (!found.is_leaf()) return Error{.message = "Queue " + found.path + " is not a leaf"};
+    // The path that created a queue leads to it again; otherwise a partial path is no name.
+    if (found.creation != CreationMethod::kStatic) return gap->base;
+    return Error{.message = "Queue " + quote(path) + " does not exist; use the full path, " + found.path};
   }
   Result<std::vector<Queue>> planned = plan_creation(*gap, partitions);
   if (!planned) return cannot_create(path, planned.error().message);
