@@ -83,7 +83,7 @@ void divide_by_fractions(const Family& family) {
   for (const QueueKey child : family.parent.children) {
     for (QueueCapacity& row : family.queues[child].capacities.rows()) {
       const QueueCapacity& above = family.parent.capacity(row.partition);
-      if (is_absolute(child)) {
+      if (is_absolute(child) && row.configured) {
         finish_absolute(family, row, above);
       } else {
         finish_relative(row, above, family.partitions[row.partition].total);

@@ -20,11 +20,11 @@ class TypeDivision {
         left_(guarantee_) {}
 
   void run() {
-    int64_t absolute_sum = 0;
-    for_each_with(CapacityUnit::kAbsolute, [&](const QueueCapacity& row) { absolute_sum += to_amount(amount(row)); });
+    double absolute_sum = 0;
+    for_each_with(CapacityUnit::kAbsolute, [&](const QueueCapacity& row) { absolute_sum += std::floor(amount(row)); });
     for_each_with(CapacityUnit::kWeight, [&](const QueueCapacity& row) { weight_sum_ += amount(row); });
     // The leaves of a managed parent get their whole guarantee or none.
-    if (!managed() && guarantee_ < static_cast<double>(absolute_sum)) {
+    if (!managed() && guarantee_ < absolute_sum) {
       absolute_scale_ = static_cast<float>(guarantee_) / static_cast<float>(absolute_sum);
     }
     for (const CapacityUnit unit : {CapacityUnit::kAbsolute, CapacityUnit::kPercent, CapacityUnit::kWeight}) {
@@ -38,7 +38,7 @@ class TypeDivision {
   void for_each_with(CapacityUnit unit, Visit visit) {
     for (const QueueKey child : family_.parent.children) {
       QueueCapacity* row = family_.queues[child].capacities.find(partition_);
-      if (row != nullptr && !row->vector.empty() && row->vector.units[type_] == unit) visit(*row);
+      if (row != nullptr && row->configured && !row->vector.empty() && row->vector.units[type_] == unit) visit(*row);
     }
   }
 
@@ -94,6 +94,7 @@ void divide_by_vectors(const Family& family) {
   }
   for (const QueueKey child : family.parent.children) {
     for (QueueCapacity& row : family.queues[child].capacities.rows()) {
+      if (!row.configured) continue;
       const QueueCapacity& above = family.parent.capacity(row.partition);
       derive_fractions(row, above, family.spec.calculator, family.partitions[row.partition].total);
       row.absolute_capacity = row.capacity * above.absolute_capacity;

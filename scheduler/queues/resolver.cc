@@ -20,6 +20,14 @@ std::vector<PartitionKey> keys_of_labels(const std::vector<std::string>& labels,
   return keys;
 }
 
+/// Where a setting was written for the queue or its nearest ancestor; null if nowhere.
+const SettingText* inherited_text(const SchedulerSpec& spec, std::string_view path, std::string_view name) {
+  for (;; path = path.substr(0, path.rfind('.'))) {
+    const SettingText* text = spec.queue(path).settings.text(name);
+    if (text != nullptr || path == kRootQueue) return text;
+  }
+}
+
 }  // namespace
 
 Queue outline_queue(const Queue* parent, std::string_view name, QueueKind kind) {
@@ -123,17 +131,14 @@ void Resolver::resolve_users(Queue& queue, const Queue* parent) {
 
   if (!queue.is_leaf() || settings.defective()) return;
   const float heaviest = 100.0F / std::min(100.0F, queue.user_limit_percent);
-  for (const auto& [user, weight] : *queue.user_weights) {
-    if (weight < 0 || weight > heaviest) {
-      refuse(queue, std::string("user-settings.").append(user).append(".weight"),
-             show_number(weight)
-                 .append(" is not a weight from 0 to ")
-                 .append(show_number(heaviest))
-                 .append(", which is 100 divided by the minimum-user-limit-percent of ")
-                 .append(queue.path)
-                 .append("; change either"));
-    }
-  }
+  const auto misfit = std::ranges::find_if(
+      *queue.user_weights, [&](const auto& entry) { return entry.second < 0 || entry.second > heaviest; });
+  if (misfit == queue.user_weights->end()) return;
+  const std::string name = "user-settings." + misfit->first + ".weight";
+  std::string message = show_number(misfit->second) + " is not a weight from 0 to " + show_number(heaviest) +
+                        ", which is 100 divided by the minimum-user-limit-percent of " + queue.path + "; change either";
+  const SettingText* text = inherited_text(spec_, queue.path, name);
+  problems_.push_back(text != nullptr ? blame(*text, std::move(message)) : blame(queue, name, std::move(message)));
 }
 
 void Resolver::resolve_lifetimes(Queue& queue, const Queue* parent) {

@@ -27,6 +27,16 @@ CapacityMode mode_of_vector(const CapacityVector& vector) {
   return unit == CapacityUnit::kWeight ? CapacityMode::kWeight : CapacityMode::kPercentage;
 }
 
+/// A leaf of a managed parent is shown in all of its parent's partitions, with nothing where its template is silent.
+void add_empty_capacities(Queue& leaf, const Queue& parent, const ResourceTypes& types) {
+  for (const QueueCapacity& above : parent.capacities.rows()) {
+    if (leaf.capacities.contains(above.partition)) continue;
+    QueueCapacity& row = leaf.capacities.add(above.partition);
+    row.configured = false;
+    row.vector = CapacityVector::uniform(0, CapacityUnit::kPercent, types.size());
+  }
+}
+
 /// As a capacity is written: "[memory=3072,vcores=3]".
 std::string absolute_text(const Resource& resource, const ResourceTypes& types) {
   std::string text = "[memory=" + std::to_string(resource.memory_mb());
@@ -49,6 +59,8 @@ void Resolver::resolve_capacities(Queue& queue, const Queue* parent) {
   if (parent == nullptr) add_root_capacities(queue);
   for (QueueCapacity& row : queue.capacities.rows()) resolve_absolute_bounds(queue, row, parent);
   if (parent != nullptr && queue.creation == CreationMethod::kFlexible) add_default_weights(queue, *parent);
+  if (parent != nullptr && queue.creation == CreationMethod::kLegacy)
+    add_empty_capacities(queue, *parent, spec_.resource_types);
   resolve_mode(queue, parent);
   if (queue.kind == QueueKind::kManagedParent) resolve_leaf_template(queue);
 }

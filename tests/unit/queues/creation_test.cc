@@ -11,6 +11,7 @@ constexpr std::string_view kFlexible =
 TEST_F(QueueCreation, SaysWhyItCannotCreate) {
   ASSERT_THAT(load(kFlexible), IsEmpty());
   ASSERT_EQ(create("dyn.leaf"), "");
+  EXPECT_EQ(create("dyn.leaf"), "");
   EXPECT_THAT(create("root.other"),
               HasSubstr("set yarn.scheduler.capacity.root.auto-queue-creation-v2.enabled to true"));
   EXPECT_THAT(create("root.dyn.a.b.c"), HasSubstr("more than 2 levels below root.dyn"));

@@ -21,6 +21,12 @@ TEST_F(QueueReading, DoesNotBlameTheSumForAnUnreadableCapacity) {
               ElementsAre(HasSubstr("root.a.capacity: '50%' is not a capacity; write a percentage without its sign")));
 }
 
+TEST_F(QueueReading, BlamesAnInheritedWeightWhereItIsWritten) {
+  EXPECT_THAT(load("root.queues=a root.a.capacity=100 root.user-settings.alice.weight=2"),
+              ElementsAre(AllOf(HasSubstr("c.xml:3: error: yarn.scheduler.capacity.root.user-settings.alice.weight: "),
+                                HasSubstr("minimum-user-limit-percent of root.a"))));
+}
+
 TEST_F(QueueReading, AcceptsABadValueThatNothingReads) {
   EXPECT_THAT(load("root.queues=a root.a.capacity=100 root.capacity=all root.user-limit-factor=x root.gone.state=?"),
               IsEmpty());

@@ -56,6 +56,22 @@ TEST_F(QueueReload, LeavesSiblingsInTheOrderOfAJavaHashMap) {
   EXPECT_EQ(names(), "abc");
 }
 
+TEST_F(QueueReload, MayAllowAZeroSumAndUseItAtOnce) {
+  ASSERT_THAT(load("root.queues=a root.a.capacity=100"), IsEmpty());
+  EXPECT_THAT(load("root.a.capacity=0"), ElementsAre(HasSubstr("add up to 0")));
+  EXPECT_THAT(load("root.allow-zero-capacity-sum=true"), IsEmpty());
+}
+
+TEST_F(QueueReload, KeepsTheGuaranteesUnderAWeightedManagedParent) {
+  ASSERT_THAT(load("legacy-queue-mode.enabled=false root.queues=users root.users.capacity=1w "
+                   "root.users.auto-create-child-queue.enabled=true root.users.leaf-queue-template.capacity=50"),
+              IsEmpty());
+  ASSERT_EQ(create("users.alice"), "");
+  occupy("alice");
+  ASSERT_THAT(load(), IsEmpty());
+  EXPECT_EQ(capacity("alice").effective_min, Resource(8192, 8));
+}
+
 TEST_F(QueueReload, KeepsWhatOnlyAStartReads) {
   ASSERT_THAT(load("root.queues=a root.a.capacity=100"), IsEmpty());
   ASSERT_THAT(load("resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator "
