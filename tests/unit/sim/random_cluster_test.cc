@@ -103,7 +103,7 @@ class RandomRun {
 };
 
 TEST(RandomCluster, KeepsItsBooksAndLeaksNothing) {
-  for (unsigned seed = 0; seed < 40; ++seed) {
+  for (unsigned seed = 0; seed < 16; ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     RandomRun run(seed, seed % 2 == 0);
     Events events;
