@@ -82,7 +82,8 @@ class Scheduler {
   void remove_attempt(AppKey key, bool keep_running);
   /// Removes its attempt too, if it has one, and whatever was kept.
   void remove_application(AppKey key);
-  /// Fails if `target` is no leaf, is stopped or full, or may not use a label that the application has asked for.
+  /// Fails if `target` is no leaf, is stopped or full, may not use a label that the application has asked for, or has a
+  /// quota that what the application holds would overrun.
   Result<void> move_application(AppKey key, QueueKey target);
   void set_priority(AppKey key, int32_t priority);
 

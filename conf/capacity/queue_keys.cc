@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "conf/capacity/quota_values.h"
 #include "conf/properties/values.h"
 #include "scheduler/model/text.h"
 
@@ -140,6 +141,19 @@ Stored store_allocation(SettingInput& input) {
   return assign(input.settings.maximum_allocation, parse_allocation(input.text, input.spec.resource_types));
 }
 
+template <auto kQuotas>
+Stored store_quota_resources(SettingInput& input) {
+  return assign((input.settings.*kQuotas)[std::string(input.subject)].max_resources,
+                parse_quota_resources(input.text, input.spec.resource_types));
+}
+
+template <auto kQuotas>
+Stored store_quota_applications(SettingInput& input) {
+  const Parsed<int32_t> count = parse_number<int32_t>(input.text);
+  if (count && *count < 0) return std::string("is negative; write a count, or 0 for no limit");
+  return assign((input.settings.*kQuotas)[std::string(input.subject)].max_applications, count);
+}
+
 Stored refuse_reservable(SettingInput& input) {
   if (parse_boolean(input.text) != true) return {};
   return std::string("turns on the reservation system, which is not supported; remove the key");
@@ -163,6 +177,11 @@ constexpr std::array<QueueKeyRule, 3> kPartitionRules{
 
 constexpr QueueKeyRule kUserWeightRule{"weight", KeyScope::kEveryQueue, store_user_weight};
 
+template <auto kQuotas>
+constexpr std::array<QueueKeyRule, 2> kQuotaRules{
+    {{"maximum-resources", KeyScope::kEveryQueue, store_quota_resources<kQuotas>},
+     {"maximum-applications", KeyScope::kEveryQueue, store_quota_applications<kQuotas>}}};
+
 constexpr auto kQueueRules = std::to_array<QueueKeyRule>({
     // The lists of children are read before any other key, because they say which queues are leaves.
     {"queues", KeyScope::kEveryQueue, store_nothing},
@@ -171,6 +190,7 @@ constexpr auto kQueueRules = std::to_array<QueueKeyRule>({
     {"allow-zero-capacity-sum", KeyScope::kParents, store_flag<&Q::allow_zero_capacity_sum>},
     {"accessible-node-labels", KeyScope::kEveryQueue, store_labels},
     {"default-node-label-expression", KeyScope::kEveryQueue, store_default_label},
+    {"borrowing-obeys-limits", KeyScope::kEveryQueue, store_flag<&Q::borrowing_obeys_limits>},
 
     {"ordering-policy", KeyScope::kEveryQueue, store_order},
     {"ordering-policy.fair.enable-size-based-weight", KeyScope::kLeaves, store_flag<&Q::size_based_weight>},
@@ -238,6 +258,20 @@ const QueueKeyRule* rule_ending(std::string_view key, std::span<const QueueKeyRu
   return best;
 }
 
+/// Splits "OWNER.user-quota.SUBJECT.NAME", given that marker. The subject may hold dots.
+std::optional<QueueKeyParts> split_quota(std::string_view key, std::string_view marker,
+                                         std::span<const QueueKeyRule> rules) {
+  const std::size_t at = key.find(marker);
+  if (at == std::string_view::npos) return std::nullopt;
+  const std::string_view rest = key.substr(at + marker.size());
+  const QueueKeyRule* rule = rule_ending(rest, rules);
+  if (rule == nullptr || rest.size() == rule->name.size() + 1) return std::nullopt;
+  return QueueKeyParts{.path = key.substr(0, at),
+                       .rule = rule,
+                       .subject = trim(rest.substr(0, rest.size() - rule->name.size() - 1)),
+                       .quota = true};
+}
+
 /// Splits "OWNER.NAME", where the owner is a queue or a template, and goes into `path`.
 std::optional<QueueKeyParts> split_setting(std::string_view key) {
   constexpr std::string_view kLabels = ".accessible-node-labels.";
@@ -252,6 +286,8 @@ std::optional<QueueKeyParts> split_setting(std::string_view key) {
     }
     return parts;
   }
+  if (auto parts = split_quota(key, ".user-quota.", kQuotaRules<&Q::user_quotas>)) return parts;
+  if (auto parts = split_quota(key, ".group-quota.", kQuotaRules<&Q::group_quotas>)) return parts;
   if (const std::size_t at = key.find(kUsers); at != std::string_view::npos) {
     const std::string_view rest = key.substr(at + kUsers.size());
     if (rest.size() > kWeight.size() && rest.ends_with(kWeight)) {

@@ -50,6 +50,8 @@ struct QueueKeyParts {
   std::string_view subject;
   /// Whether `subject` is a label.
   bool labelled = false;
+  /// Whether it sets a quota for the user or group `subject`.
+  bool quota = false;
 
   bool sets(std::string_view setting) const { return rule != nullptr && rule->name == setting; }
   bool sets_capacity() const { return sets("capacity"); }

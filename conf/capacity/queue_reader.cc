@@ -4,6 +4,7 @@
 
 #include "conf/capacity/idle_keys.h"
 #include "conf/capacity/queue_keys.h"
+#include "conf/capacity/quota_values.h"
 #include "conf/properties/values.h"
 #include "scheduler/model/text.h"
 
@@ -19,7 +20,9 @@ class QueueReader {
     spec_.queues.reserve(listed_.size());
     for (const auto& [key, property] : reader_.properties().with_prefix(kCapacityPrefix)) {
       const std::optional<QueueKeyParts> parts = split_queue_key(std::string_view(key).substr(kCapacityPrefix.size()));
-      if (parts && (parts->path == kRootQueue || parts->path.starts_with("root."))) read_setting(key, *parts);
+      const bool of_queue = parts && (parts->path == kRootQueue || parts->path.starts_with("root."));
+      if (resembles_quota(key) && refuse_idle_quota(key, of_queue ? &*parts : nullptr)) continue;
+      if (of_queue) read_setting(key, *parts);
     }
     for (const auto& [key, parts] : accepted_) {
       const std::string_view cause = why_overruled(parts, listed_, spec_);
@@ -60,8 +63,24 @@ class QueueReader {
     }
   }
 
+  /// A quota that can never act is an error, not a warning: its author counts on it. Returns whether it was refused.
+  bool refuse_idle_quota(const std::string& key, const QueueKeyParts* parts) {
+    const bool is_quota = parts != nullptr && parts->quota;
+    // A queue's own name may merely look like a quota's marker.
+    if (!is_quota && parts != nullptr && find_listed(listed_, parts->path) != nullptr && parts->rule != nullptr)
+      return false;
+    const std::string cause = is_quota ? why_idle(*parts, listed_)
+                                       : "write QUEUE.user-quota.NAME or QUEUE.group-quota.NAME, and then "
+                                         ".maximum-resources or .maximum-applications, where QUEUE starts with root";
+    if (cause.empty()) return false;
+    reader_.mark_read(key);
+    reader_.error(key, "this quota can never act: " + cause);
+    return true;
+  }
+
   /// Whether a bad value is refused now. Otherwise it is refused when a queue is to be created with it, if ever.
   bool is_read_at_once(const QueueKeyParts& parts) const {
+    if (parts.quota) return true;
     const ListedQueue* queue = find_listed(listed_, parts.path);
     if (queue == nullptr) return false;
     const KeyScope scope = parts.rule->scope;

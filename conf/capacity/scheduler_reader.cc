@@ -82,15 +82,17 @@ void read_placement_settings(Reader& reader, SchedulerSpec& spec) {
   keys.read("per-node-heartbeat.maximum-container-assignments", spec.max_assignments_per_heartbeat);
   keys.read("per-node-heartbeat.maximum-offswitch-assignments", spec.max_off_switch_assignments_per_heartbeat);
   spec.max_off_switch_assignments_per_heartbeat = std::max(1, spec.max_off_switch_assignments_per_heartbeat);
+}
 
-  const std::string multi_node = keys.key("multi-node-placement-enabled");
-  if (reader.boolean(multi_node) != true) return;
-  if (spec.schedule_asynchronously) {
-    reader.warn(multi_node, "asynchronous placement always chooses the emptiest node; sorting policies do not act");
-  } else {
-    reader.error(multi_node,
-                 "choosing among several nodes on a heartbeat is not supported; set this to false, or set "
-                 "schedule-asynchronously.enable to true, which chooses the emptiest node");
+void read_node_order(Reader& reader, SchedulerSpec& spec) {
+  const KeyGroup keys(reader, kCapacityPrefix);
+  if (reader.boolean(keys.key("multi-node-placement-enabled")) == true) spec.node_order = NodeOrder::kSpread;
+  const std::string key = keys.key("node-order");
+  const std::string order = to_lower(reader.trimmed(key).value_or(""));
+  if (order == "pack" || order == "spread") {
+    spec.node_order = order == "pack" ? NodeOrder::kPack : NodeOrder::kSpread;
+  } else if (!order.empty()) {
+    reader.reject(key, "pack or spread");
   }
 }
 
@@ -225,6 +227,7 @@ SchedulerSpec read_scheduler_spec(Reader& reader, const ResourceSpec& resources)
                      .maximum_allocation = resources.maximum_allocation};
   read_site_settings(reader, spec);
   read_placement_settings(reader, spec);
+  read_node_order(reader, spec);
   read_limits(reader, spec);
   read_workflow_priorities(reader, spec);
   read_monitors(reader, spec);

@@ -22,8 +22,7 @@ class NodeChooser {
 
   NodeKey choose() const {
     if (!index_.may_fit(size(), state_.calculator())) return {};
-    if (request_.places.empty())
-      return request_.anywhere.relax ? emptiest([](const Node&) { return true; }) : NodeKey();
+    if (request_.places.empty()) return request_.anywhere.relax ? best([](const Node&) { return true; }) : NodeKey();
     if (const NodeKey host = requested_host()) return host;
 
     const int64_t offers = request_.offers + 1;
@@ -34,11 +33,11 @@ class NodeChooser {
       const Want* rack = request_.wanted_at(node.rack);
       return rack != nullptr && rack->relax;
     };
-    if (const NodeKey in_rack = racks_exist ? emptiest(in_relaxed_rack) : NodeKey()) return in_rack;
+    if (const NodeKey in_rack = racks_exist ? best(in_relaxed_rack) : NodeKey()) return in_rack;
 
     if (!request_.anywhere.relax) return {};
     if ((hosts_exist || racks_exist) && check_anywhere_wait(state_, request_, offers)) return {};
-    return emptiest([&](const Node& node) { return request_.wanted_at(node.rack) == nullptr; });
+    return best([&](const Node& node) { return request_.wanted_at(node.rack) == nullptr; });
   }
 
  private:
@@ -51,8 +50,8 @@ class NodeChooser {
   }
 
   template <typename Accepts>
-  NodeKey emptiest(const Accepts& accepts) const {
-    return index_.emptiest(size(), state_.calculator(), [&](NodeKey key) {
+  NodeKey best(const Accepts& accepts) const {
+    return index_.best(size(), state_.calculator(), [&](NodeKey key) {
       return accepts(state_.nodes[key]) && !check_blacklist(app_, state_.nodes[key]);
     });
   }
@@ -61,23 +60,23 @@ class NodeChooser {
     const auto is_requested = [&](const Node& node) {
       return request_.wanted_at(node.name) != nullptr && request_.wanted_at(node.rack) != nullptr;
     };
-    if (request_.places.size() > kFewPlaces) return emptiest(is_requested);
-    NodeKey best;
-    Fullness best_fullness;
+    if (request_.places.size() > kFewPlaces) return best(is_requested);
+    NodeKey chosen;
+    NodeRank best_rank;
     for (const auto& [name, want] : request_.places) {
       const auto namesakes = state_.nodes_by_name.find(name);
       if (namesakes == state_.nodes_by_name.end()) continue;
       for (const NodeKey key : namesakes->second) {
         const Node& node = state_.nodes[key];
-        const Fullness fullness = Fullness::of(node, state_.calculator());
-        if (fullness < best_fullness && index_.contains(key) && state_.calculator().fits(size(), node.free()) &&
+        const NodeRank rank = NodeRank::of(node, state_.spec());
+        if (rank < best_rank && index_.contains(key) && state_.calculator().fits(size(), node.free()) &&
             is_requested(node) && !check_blacklist(app_, node)) {
-          best = key;
-          best_fullness = fullness;
+          chosen = key;
+          best_rank = rank;
         }
       }
     }
-    return best;
+    return chosen;
   }
 
   const State& state_;

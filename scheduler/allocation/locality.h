@@ -18,8 +18,9 @@ std::optional<Blocker> check_anywhere_wait(const State& state, const Request& re
 /// Whether a request without a label has been passed over often enough to borrow a labelled node.
 std::optional<Blocker> check_borrowing_wait(const State& state, int64_t unlabelled_offers);
 
-/// The node that a request takes without a heartbeat: the emptiest requested host with room, else the emptiest node
-/// that fits in a requested rack, else anywhere. It waits for locality as usual, but not for places that have no node.
+/// The node that a request takes when it may choose: the best requested host with room, else the best node that fits in
+/// a requested rack, else anywhere. The best is the emptiest, or the fullest when packing. It waits for locality as
+/// usual, but not for places that have no node.
 NodeKey choose_node(const State& state, const Application& app, const Request& request, PartitionKey partition);
 
 }  // namespace bobbin::scheduler

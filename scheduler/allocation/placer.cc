@@ -11,18 +11,22 @@
 #include "scheduler/containers/reservations.h"
 #include "scheduler/nodes/node_room.h"
 #include "scheduler/nodes/nodes.h"
+#include "scheduler/quotas/quota_rules.h"
+#include "scheduler/quotas/review.h"
 
 namespace bobbin::scheduler {
 namespace {
 
 /// With no limit on assignments, Hadoop would repeat a rejected proposal for ever.
 constexpr int64_t kMaxRejectedRounds = 1000;
+constexpr int64_t kPatienceInSilence = 10;
 
 }  // namespace
 
 void Placer::heartbeat(NodeKey key) {
   Node& node = state_.nodes[key];
   node.last_heartbeat = now_;
+  node.last_heartbeat_number = ++state_.totals.heartbeats;
   if (std::exchange(node.silent, false)) note_room(state_, key);
   enforce_node_size(state_, key, now_);
   if (node.reservation) {
@@ -32,6 +36,7 @@ void Placer::heartbeat(NodeKey key) {
   } else {
     offer_up_to_limits(key);
   }
+  review_quotas(state_);
 }
 
 void Placer::offer_reserved(NodeKey key) {
@@ -45,7 +50,9 @@ void Placer::offer_reserved(NodeKey key) {
   if (check_blacklist(app, state_.nodes[key])) return;
   const auto grant = fit_on_node(state_, {reservation.app, reservation.request, request, key, ++request.offers});
   if (!grant) return;
-  if (grant->reserves) {
+  if (check_quotas(state_, app, grant->size - reservation.size)) {
+    cancel_reservation(state_, key);
+  } else if (grant->reserves) {
     ++request.re_reservations;
     ++state_.changes;
   } else {
@@ -59,7 +66,7 @@ void Placer::offer_up_to_limits(NodeKey node) {
   int64_t rounds_left = limit == -1 ? std::numeric_limits<int64_t>::max() : limit;
   if (!spec.multiple_assignments_per_heartbeat) rounds_left = 1;
   int64_t off_switch_left = spec.max_off_switch_assignments_per_heartbeat;
-  while (propose_for_node(node, false)) {
+  while (propose_for_node(node, spec.chooses_nodes())) {
     const bool off_switch = proposal_.grant->locality == Locality::kAny;
     const bool last = proposal_.grant->reserves;
     int64_t rounds = 1;
@@ -79,7 +86,6 @@ void Placer::offer_up_to_limits(NodeKey node) {
 // one heartbeat does not count as many missed offers.
 void Placer::offer_and_search(NodeKey node) {
   while (propose_for_node(node, true)) {
-    if (drop_if_silent(proposal_.grant->node)) continue;
     commit(state_, proposal_, now_);
     if (proposal_.grant->node != node) return;
   }
@@ -94,9 +100,12 @@ bool Placer::propose_for_node(NodeKey key, bool search) {
 }
 
 bool Placer::propose_in_lane(const Offer& offer) {
+  review_quotas(state_);
   const LaneKey lane = offer.lane.key();
   if (offer.node && walk_ == Walk::kIndexed && state_.standstills[lane].on_heartbeat == state_.changes) return false;
-  propose(state_, offer, walk_, proposal_);
+  do {
+    propose(state_, offer, walk_, proposal_);
+  } while (proposal_.grant && drop_if_silent(proposal_.grant->node));
   if (proposal_.grant) return true;
 
   commit(state_, proposal_, now_);
@@ -109,6 +118,7 @@ bool Placer::propose_in_lane(const Offer& offer) {
 }
 
 void Placer::place_now() {
+  review_quotas(state_);
   if (!state_.spec().schedule_asynchronously) return;
   for (bool placed = true; placed;) {
     placed = false;
@@ -124,14 +134,19 @@ bool Placer::place_one(Lane lane) {
   if (!index.may_fit(state_.spec().minimum_allocation, state_.calculator())) return false;
   if (state_.standstills[lane.key()].between_heartbeats == state_.changes) return false;
   if (!propose_in_lane({.lane = lane, .search = true})) return false;
-  if (!drop_if_silent(proposal_.grant->node)) commit(state_, proposal_, now_);
+  commit(state_, proposal_, now_);
+  review_quotas(state_);
   return true;
 }
 
-/// A node that has died is soon the emptiest, and would get every container until it expires.
+/// A node that has died is soon the emptiest, and would get every container until it expires. While the others are
+/// quiet too, it is more likely that the server or the whole machine has stalled, and the node gets longer.
 bool Placer::drop_if_silent(NodeKey key) {
   Node& node = state_.nodes[key];
-  if (now_ - node.last_heartbeat <= state_.spec().max_node_silence) return false;
+  const bool others_heard =
+      std::cmp_greater_equal(state_.totals.heartbeats - node.last_heartbeat_number, state_.nodes.size());
+  if ((now_ - node.last_heartbeat) / (others_heard ? 1 : kPatienceInSilence) <= state_.spec().max_node_silence)
+    return false;
   node.silent = true;
   note_room(state_, key);
   return true;

@@ -10,6 +10,7 @@
 #include "scheduler/limits/user_limit.h"
 #include "scheduler/order/app_order.h"
 #include "scheduler/order/queue_order.h"
+#include "scheduler/quotas/quota_rules.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -116,10 +117,11 @@ class Walker {
     visit.all_users_blocked = false;
     if (app.usage[lane_.demand()].pending_containers == 0 || kept_apart(app)) return Next::kApplication;
 
-    const Resource& used = member.usage[lane_.partition].used;
+    const Resource& used = member.charged[lane_.partition];
     const Allowance allowance{headroom, state_.compare(used, user_limit) > 0 ? used - user_limit : Resource()};
     for (const auto& [request_key, request] : app.requests) {
-      const Next next = visit_request(key, request_key, request, allowance);
+      const Next next = app.quotas.accounts.empty() ? visit_request(key, request_key, request, allowance)
+                                                    : visit_under_quotas(key, request_key, request, allowance);
       if (next == Next::kDone && overdraws(app, user_limit)) {
         proposal_.rejected = !offer_.search;
         if (proposal_.rejected) return Next::kDone;
@@ -130,6 +132,19 @@ class Walker {
       if (next != Next::kRequest) return next;
     }
     return Next::kApplication;
+  }
+
+  /// A request over its quota is passed by before it can become a barrier, unless it could trade a reservation.
+  Next visit_under_quotas(AppKey app_key, const RequestKey& key, const Request& request, Allowance allowance) {
+    const Application& app = state_.apps[app_key];
+    if (check_quotas(state_, app, request.anywhere.size)) {
+      if (request.reserved.empty()) return Next::kRequest;
+      allowance.user_excess = max_each(allowance.user_excess, request.anywhere.size);
+    }
+    const Next next = visit_request(app_key, key, request, allowance);
+    if (next != Next::kDone || !check_quotas(state_, app, proposal_.grant->size - traded_size())) return next;
+    proposal_.grant.reset();
+    return Next::kRequest;
   }
 
   /// Hadoop makes these checks for every request of the application, also for those that want another partition.
@@ -176,12 +191,17 @@ class Walker {
     return Next::kDone;
   }
 
+  Resource traded_size() const {
+    const NodeKey traded = proposal_.grant->traded;
+    return traded ? state_.nodes[traded].reservation->size : Resource();
+  }
+
   /// The last check of a grant, with what it frees taken off.
   bool overdraws(const Application& app, const Resource& user_limit) const {
     const Grant& grant = *proposal_.grant;
-    Resource freed = grant.traded ? state_.nodes[grant.traded].reservation->size : Resource();
+    Resource freed = traded_size();
     for (const ContainerKey victim : grant.victims) freed += state_.containers[victim].size;
-    return state_.compare(state_.members[app.member].usage[lane_.partition].used - freed, user_limit) > 0 ||
+    return state_.compare(state_.members[app.member].charged[lane_.partition] - freed, user_limit) > 0 ||
            check_maximums(state_, app.queue, lane_, grant.size - freed);
   }
 

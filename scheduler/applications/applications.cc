@@ -13,6 +13,9 @@
 #include "scheduler/ledger/members.h"
 #include "scheduler/limits/master_limit.h"
 #include "scheduler/order/app_order.h"
+#include "scheduler/quotas/accounts.h"
+#include "scheduler/quotas/quota_rules.h"
+#include "scheduler/report/waits.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -45,6 +48,20 @@ void book_everything(State& state, AppKey key, int sign) {
   }
 }
 
+void unbook_from_queue(State& state, AppKey key) {
+  for (const ContainerKey container : state.apps[key].containers) set_killable(state, container, false);
+  book_everything(state, key, -1);
+}
+
+void book_into_queue(State& state, AppKey key, QueueKey target) {
+  close_quota_accounts(state, key);
+  leave_leaf(state, key);
+  state.apps[key].queue = target;
+  join_leaf(state, key);
+  open_quota_accounts(state, key);
+  book_everything(state, key, 1);
+}
+
 }  // namespace
 
 Result<AppKey> add_application(State& state, const Submission& submission) {
@@ -64,8 +81,10 @@ Result<AppKey> add_application(State& state, const Submission& submission) {
       .unmanaged = submission.unmanaged,
       .master_size = submission.unmanaged ? state.spec().minimum_allocation : submission.master_size,
       .submitted_partition = submission.unmanaged ? kDefaultPartition : submission.master_partition,
+      .quotas = {.groups = {submission.groups.begin(), submission.groups.end()}},
   });
   join_leaf(state, key);
+  open_quota_accounts(state, key);
   return key;
 }
 
@@ -80,7 +99,8 @@ void add_attempt(State& state, AppKey key, int32_t number, bool inherits) {
   app.requested_partitions.clear();
   app.master_blacklist.clear();
   if (!inherits) app.blacklist.clear();
-  enter_leaf(state, key, check_parallel_apps(state, app).has_value());
+  set_waits_on_quota(state, key, check_quota_wait(state, app).has_value());
+  enter_leaf(state, key, app.quotas.waiting || check_parallel_apps(state, app));
 }
 
 void remove_attempt(State& state, AppKey key, bool keep_running) {
@@ -98,6 +118,7 @@ void remove_application(State& state, AppKey key) {
   remove_attempt(state, key, false);
   end_containers(state, key, false);
   const QueueKey leaf = state.apps[key].queue;
+  close_quota_accounts(state, key);
   leave_leaf(state, key);
   state.apps.erase(key);
   note_application_left(state, leaf);
@@ -107,18 +128,19 @@ Result<void> move_application(State& state, AppKey key, QueueKey target) {
   Application& app = state.apps[key];
   if (auto admitted = check_admission(state, target, state.user_names[app.user]); !admitted) return admitted;
   if (auto accessible = check_label_access(state, app, target); !accessible) return accessible;
-  for (const ContainerKey container : app.containers) set_killable(state, container, false);
+  if (const auto quota = check_quotas_for_move(state, app, target)) {
+    return Error{ErrorCode::kRefused, "The move would overrun a quota: " + describe_cause(state, key, *quota, target)};
+  }
 
   const QueueKey source = app.queue;
   const Stage stage = app.stage;
-  book_everything(state, key, -1);
+  const bool changes_queue = source != target;
+  if (changes_queue) unbook_from_queue(state, key);
   if (stage != Stage::kNoAttempt) exit_leaf(state, key);
-  leave_leaf(state, key);
-  app.queue = target;
-  join_leaf(state, key);
-  book_everything(state, key, 1);
+  if (changes_queue) book_into_queue(state, key, target);
   // It must pass the target's master limit again, but stays on its side of `max-parallel-apps`.
   if (stage != Stage::kNoAttempt) enter_leaf(state, key, stage == Stage::kHeld);
+  stop_asking(state, key);
   if (!app.requests.empty()) start_asking(state, key);
   note_application_left(state, source);
   return {};

@@ -45,7 +45,8 @@ struct HeldCandidates {
 void wake_oldest(State& state, std::vector<AppKey> apps, std::size_t most) {
   std::ranges::sort(apps, {}, [&](AppKey app) { return state.apps[app].attempt_ordinal; });
   for (const AppKey app : apps) {
-    if (state.apps[app].stage != Stage::kHeld || check_parallel_apps(state, state.apps[app])) continue;
+    const Application& held = state.apps[app];
+    if (held.stage != Stage::kHeld || held.quotas.waiting || check_parallel_apps(state, held)) continue;
     enter_leaf(state, app, false);
     if (--most == 0) return;
   }
@@ -62,8 +63,14 @@ void enter_leaf(State& state, AppKey app, bool held) {
 
 void exit_leaf(State& state, AppKey app) {
   set_stage(state, app, Stage::kNoAttempt);
-  retire_idle_member(state, state.apps[app]);
+  forget_idle_member(state, state.apps[app]);
   activate_masters(state, state.apps[app].queue);
+}
+
+void hold_back(State& state, AppKey app) {
+  set_stage(state, app, Stage::kHeld);
+  activate_masters(state, state.apps[app].queue);
+  wake_held_after_exit(state, state.apps[app]);
 }
 
 void activate_masters(State& state, QueueKey leaf_key) {

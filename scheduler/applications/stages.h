@@ -11,6 +11,8 @@ namespace bobbin::scheduler {
 void enter_leaf(State& state, AppKey app, bool held);
 /// Takes it off again, and activates what it can.
 void exit_leaf(State& state, AppKey app);
+/// Sends a waiting or active attempt back to the held ones, and lets others take its place.
+void hold_back(State& state, AppKey app);
 
 /// Recomputes the leaf's master limits, and activates the waiting applications that they admit, in order.
 void activate_masters(State& state, QueueKey leaf);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
 
 #include "scheduler/model/ids.h"
@@ -12,6 +14,8 @@ namespace bobbin::scheduler {
 struct Submission {
   ApplicationId id;
   std::string_view user;
+  /// For group quotas.
+  std::span<const std::string> groups;
   /// From `Scheduler::open_queue`.
   QueueKey queue;
   /// Whether a mapping rule chose the queue. Leaves of a managed parent take nothing else.

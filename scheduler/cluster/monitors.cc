@@ -4,6 +4,7 @@
 
 #include "scheduler/cluster/queue_changes.h"
 #include "scheduler/preemption/preemption.h"
+#include "scheduler/quotas/review.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -39,6 +40,7 @@ void Monitors::run_due(State& state, Time now) {
     const MonitorSpec& spec = monitors[index].spec;
     if (!spec.enabled || now < last_runs_[index] + spec.interval) continue;
     last_runs_[index] = now;
+    review_quotas(state);
     monitors[index].run(state, now);
   }
 }

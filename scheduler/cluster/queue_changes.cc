@@ -11,6 +11,8 @@
 #include "scheduler/nodes/node_room.h"
 #include "scheduler/order/app_order.h"
 #include "scheduler/order/queue_order.h"
+#include "scheduler/quotas/accounts.h"
+#include "scheduler/quotas/review.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -108,6 +110,8 @@ Result<void, Problems> reload_queues(State& state, std::shared_ptr<const Schedul
   state.node_indexes = {};
   for (const NodeKey node : state.nodes.keys()) note_room(state, node);
   relink_queues(state);
+  reopen_quota_accounts(state);
+  review_quotas(state);
   refresh_from(state, QueueTree::root());
   wake_all_held(state);
   return {};

@@ -21,6 +21,7 @@ class Auditor {
     recount_nodes();
     for (const AppKey app : state_.apps.keys()) recount_application(app);
     for (const QueueKey queue : state_.tree.keys()) check_queue(queue);
+    for (const QuotaKey account : state_.quotas.accounts.keys()) check_quota(state_.quotas.accounts[account]);
     return std::move(faults_);
   }
 
@@ -112,14 +113,28 @@ class Auditor {
     for (const auto& [user, member_key] : queue.leaf.members) {
       const Member& member = state_.members[member_key];
       expect(same(members_[member_key], member.usage), path, "a user's usage is not the sum of their applications");
-      for (PartitionKey partition{0}; member.active && partition.index < member.usage.bound(); ++partition.index) {
-        active_use.edit(partition) += member.usage[partition].used;
+      for (PartitionKey partition{0}; member.active && partition.index < member.charged.bound(); ++partition.index) {
+        active_use.edit(partition) += member.charged[partition];
       }
     }
     for (PartitionKey partition{0}; partition.index < state_.partitions.size(); ++partition.index) {
-      expect(active_use[partition] == queue.leaf.partitions[partition].used_by_active_users, path,
+      const LeafPartition& sums = queue.leaf.partitions[partition];
+      expect(active_use[partition] + sums.forgotten_use == sums.used_by_active_users, path,
              "the usage of its active users is wrong");
     }
+  }
+
+  void check_quota(const QuotaAccount& account) {
+    QuotaAccount sum;
+    for (const AppKey key : account.apps) {
+      const Application& app = state_.apps[key];
+      sum.used += app.total_usage().used;
+      sum.running_apps += app.quotas.running ? 1 : 0;
+      sum.waiting_apps += app.quotas.waiting ? 1 : 0;
+    }
+    expect(sum.used == account.used && sum.running_apps == account.running_apps &&
+               sum.waiting_apps == account.waiting_apps,
+           state_.tree[account.queue].path, "a quota's usage is not the sum of its applications");
   }
 
   struct Counts {

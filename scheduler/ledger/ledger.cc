@@ -3,6 +3,7 @@
 #include "scheduler/ledger/members.h"
 #include "scheduler/order/app_order.h"
 #include "scheduler/order/queue_order.h"
+#include "scheduler/quotas/accounts.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -21,6 +22,7 @@ void book(State& state, AppKey app_key, PartitionKey partition, const Usage& cha
     queue.usage.edit(partition) += change;
     key = queue.parent;
   }
+  if (!app.quotas.accounts.empty()) charge_quotas(state, app_key, change);
   ++state.changes;
 
   const bool use_changed = !change.used.is_zero();

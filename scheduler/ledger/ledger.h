@@ -7,8 +7,8 @@
 
 namespace bobbin::scheduler {
 
-/// The one way in which usage changes: for the application, its user and every queue up to the root. It also moves
-/// them in their rankings.
+/// The one way in which usage changes: for the application, its user, its quotas and every queue up to the root. It
+/// also moves them in their rankings.
 void book(State& state, AppKey app, PartitionKey partition, const Usage& change);
 
 // What to book for one thing, with `sign` 1 as it comes and -1 as it goes.

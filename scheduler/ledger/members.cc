@@ -16,13 +16,13 @@ void set_member_active(LeafState& leaf, Member& member, bool active) {
   const int sign = active ? 1 : -1;
   leaf.active_users += sign;
   leaf.active_weight = leaf.active_users == 0 ? 0 : leaf.active_weight + (sign * static_cast<double>(member.weight));
-  for (PartitionKey partition{0}; partition.index < member.usage.bound(); ++partition.index) {
-    leaf.partitions.edit(partition).used_by_active_users += member.usage[partition].used * sign;
+  for (PartitionKey partition{0}; partition.index < member.charged.bound(); ++partition.index) {
+    leaf.partitions.edit(partition).used_by_active_users += member.charged[partition] * sign;
   }
 }
 
 float member_share(const State& state, const Member& member, PartitionKey partition) {
-  return state.calculator().ratio(member.usage[partition].used, state.partitions[partition].total);
+  return state.calculator().ratio(member.charged[partition], state.partitions[partition].total);
 }
 
 /// Hadoop adds users' shares up as floats, in the order of a Java hash table of their names. The sum is later rounded
@@ -86,18 +86,23 @@ void count_stage(State& state, const Application& app, Stage stage, int sign) {
   }
 }
 
-// As in Hadoop, the user stays inactive through the next attempt's first request if the last one ended while asking.
-void retire_idle_member(State& state, const Application& app) {
+void forget_idle_member(State& state, const Application& app) {
   Member& member = state.members[app.member];
-  if (member.active && member.waiting_apps + member.active_apps == 0) {
-    set_member_active(state.edit_leaf(app.queue), member, false);
+  if (member.waiting_apps + member.active_apps > 0) return;
+  LeafState& leaf = state.edit_leaf(app.queue);
+  for (PartitionKey partition{0}; member.active && partition.index < member.charged.bound(); ++partition.index) {
+    leaf.partitions.edit(partition).forgotten_use += member.charged[partition];
   }
+  const bool changes_limits = member.active || member.charged.bound() > 0;
+  member.charged = {};
+  member.used_share = {};
+  if (changes_limits) set_member_active(leaf, member, false);
 }
 
 void start_asking(State& state, AppKey app_key) {
   Application& app = state.apps[app_key];
   Member& member = state.members[app.member];
-  if (app.asking || member.active_apps == 0) return;
+  if (app.asking || app.quotas.waiting || member.active_apps == 0) return;
   app.asking = true;
   if (++member.asking_apps > 1) return;
   LeafState& leaf = state.edit_leaf(app.queue);
@@ -120,6 +125,7 @@ void note_member_use(State& state, const Application& app, PartitionKey partitio
   Member& member = state.members[app.member];
   LeafState& leaf = state.edit_leaf(app.queue);
   LeafPartition& sums = leaf.partitions.edit(partition);
+  member.charged.edit(partition) += change;
   if (member.active) sums.used_by_active_users += change;
   const float share = member_share(state, member, partition);
   sums.used_share += share - std::exchange(member.used_share.edit(partition), share);

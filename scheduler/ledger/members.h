@@ -13,8 +13,10 @@ void leave_leaf(State& state, AppKey app);
 
 /// Keeps the counts of waiting and active applications right. `sign` is 1 on entering `stage` and -1 on leaving it.
 void count_stage(State& state, const Application& app, Stage stage, int sign);
-/// Call after an attempt has left its leaf.
-void retire_idle_member(State& state, const Application& app);
+/// Call after an attempt has left its leaf. If it was its user's last, Hadoop drops its record of the user: they are
+/// inactive until they next stop and start asking, and containers that live on (kept for the next attempt, or moved to
+/// the queue that they were in) no longer count against their user limit. Recorded decisions depend on this.
+void forget_idle_member(State& state, const Application& app);
 
 /// The application has a new request. This counts only if its user has an active application in the leaf.
 void start_asking(State& state, AppKey app);

@@ -2,6 +2,16 @@
 
 namespace bobbin::scheduler {
 
+namespace {
+
+const Resource& maximum_in_lane(const State& state, QueueKey key, Lane lane) {
+  const Queue& queue = state.tree[key];
+  const bool unbounded = lane.borrowing && !queue.borrows_within_limits(lane.partition);
+  return unbounded ? state.partitions[lane.partition].total : queue.capacity(lane.partition).effective_max;
+}
+
+}  // namespace
+
 Resource committed_use(const State& state, QueueKey key, PartitionKey partition) {
   const QueueRuntime& queue = state.queues[key];
   if (queue.killable.bound() == 0 || state.tree[key].is_leaf()) return queue.usage[partition].used;
@@ -9,8 +19,8 @@ Resource committed_use(const State& state, QueueKey key, PartitionKey partition)
 }
 
 Resource queue_limit(const State& state, QueueKey queue, Lane lane, const Resource& passed) {
-  if (lane.borrowing) return state.partitions[lane.partition].total;
-  return state.lesser(state.tree[queue].capacity(lane.partition).effective_max, passed);
+  const Resource& maximum = maximum_in_lane(state, queue, lane);
+  return lane.borrowing ? maximum : state.lesser(maximum, passed);
 }
 
 Resource room_for_children(const State& state, QueueKey parent, PartitionKey partition, const Resource& passed) {
@@ -45,8 +55,7 @@ std::optional<Blocker> check_queue_open(const State& state, QueueKey queue, Part
 std::optional<Blocker> check_maximums(const State& state, QueueKey leaf, Lane lane, const Resource& size) {
   for (QueueKey queue = leaf; queue; queue = state.queues[queue].parent) {
     const Resource& used = state.usage(queue, lane.partition).used;
-    const Resource& maximum = lane.borrowing ? state.partitions[lane.partition].total
-                                             : state.tree[queue].capacity(lane.partition).effective_max;
+    const Resource& maximum = maximum_in_lane(state, queue, lane);
     if (!state.calculator().fits(used + size, maximum))
       return blocker::QueueMax{queue, lane.partition, used, maximum, size};
   }

@@ -10,8 +10,8 @@ namespace bobbin::scheduler {
 /// What counts against the queue's maximum. For a parent that leaves out killable containers.
 Resource committed_use(const State& state, QueueKey queue, PartitionKey partition);
 
-/// How much the queue may use in all, given the limit that its parent passed down. Borrowing ignores both that and
-/// the queue's maximum.
+/// How much the queue may use in all, given the limit that its parent passed down. Borrowing ignores that, and the
+/// queue's maximum too unless `borrowing-obeys-limits` is on.
 Resource queue_limit(const State& state, QueueKey queue, Lane lane, const Resource& passed);
 
 /// What a parent can still hand out, given the limit that was passed to it.

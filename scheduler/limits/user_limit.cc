@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scheduler/quotas/quota_rules.h"
+
 namespace bobbin::scheduler {
 namespace {
 
@@ -21,10 +23,10 @@ Resource divisible_capacity(const State& state, QueueKey leaf, PartitionKey part
   return calculator.compare(total, used, guarantee) < 0 ? guarantee : used + step;
 }
 
-/// What `user-limit-factor` allows. Borrowers are held only to the partition.
+/// What `user-limit-factor` allows. By default, borrowers are held only to the partition.
 Resource user_ceiling(const State& state, QueueKey leaf, Lane lane) {
-  if (lane.borrowing) return state.partitions[lane.partition].total;
   const Queue& queue = state.tree[leaf];
+  if (lane.borrowing && !queue.borrows_within_limits(lane.partition)) return state.partitions[lane.partition].total;
   const QueueCapacity& capacity = queue.capacity(lane.partition);
   if (queue.user_limit_factor == -1 || capacity.effective_min.is_zero()) {
     return state.calculator().round_down(capacity.effective_max, state.spec().minimum_allocation);
@@ -56,7 +58,7 @@ Resource partition_headroom(State& state, const Application& app, PartitionKey p
   const Resource& queue_limit = partition == kDefaultPartition
                                     ? state.leaf(app.queue).remembered_limit
                                     : state.tree[app.queue].capacity(partition).effective_max;
-  const Resource allowed = min_each(remainder(weighted_user_limit(state, base, member), member.usage[partition].used),
+  const Resource allowed = min_each(remainder(weighted_user_limit(state, base, member), member.charged[partition]),
                                     remainder(queue_limit, state.usage(app.queue, partition).used));
   const Resource& total = state.partitions[partition].total;
   return state.calculator().min(total, total - state.usage(QueueTree::root(), partition).used,
@@ -102,10 +104,10 @@ UserLimitMemo& note_user_limit(State& state, QueueKey leaf_key, Lane lane, const
 std::optional<Blocker> check_user_limit(const State& state, const Application& app, PartitionKey partition,
                                         const Resource& limit) {
   const Member& member = state.members[app.member];
-  const Resource& used = member.usage[partition].used;
+  const Resource& used = member.charged[partition];
   if (state.compare(used, limit) <= 0) return std::nullopt;
   // Hadoop takes this second look at the default partition, whichever one is offered.
-  const Resource unreserved = member.usage[kDefaultPartition].used - app.usage[kDefaultPartition].reserved;
+  const Resource unreserved = member.charged[kDefaultPartition] - app.usage[kDefaultPartition].reserved;
   if (state.spec().reservations_continue_looking && state.compare(unreserved, limit) <= 0) return std::nullopt;
   return blocker::UserLimit{app.queue, partition, used, limit};
 }
@@ -115,7 +117,7 @@ Resource headroom(State& state, AppKey key) {
   Resource sum = app.requested_partitions.empty() ? partition_headroom(state, app, kDefaultPartition) : Resource();
   for (const PartitionKey partition : app.requested_partitions) sum += partition_headroom(state, app, partition);
   sum[kMemory] = std::max<int64_t>(sum[kMemory], 0);
-  return sum;
+  return within_quotas(state, app, sum);
 }
 
 }  // namespace bobbin::scheduler

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "scheduler/model/keys.h"
+#include "scheduler/model/quota.h"
 #include "scheduler/model/resource.h"
 
 namespace bobbin {
@@ -58,6 +59,26 @@ struct UserLimit {
   Resource limit;
 };
 
+/// Which quota. Its holder is the application's user, or the group that it is charged to.
+struct QuotaEntry {
+  QueueKey queue;
+  QuotaKind kind = QuotaKind::kUser;
+  bool by_wildcard = false;
+};
+
+struct QuotaResources {
+  QuotaEntry entry;
+  Resource used;
+  Resource limit;
+  Resource needed;
+};
+
+struct QuotaApps {
+  QuotaEntry entry;
+  int32_t running = 0;
+  int32_t limit = 0;
+};
+
 /// The request or its queue may not use the partition.
 struct WrongPartition {
   QueueKey queue;
@@ -103,10 +124,11 @@ struct AwaitsTurn {};
 
 }  // namespace blocker
 
-using Blocker = std::variant<blocker::NoNodes, blocker::ParallelApps, blocker::AmLimit, blocker::AwaitsActivation,
-                             blocker::QueueGone, blocker::QueueMax, blocker::UserLimit, blocker::WrongPartition,
-                             blocker::BorrowingWait, blocker::LocalityWait, blocker::Blacklisted, blocker::TooLarge,
-                             blocker::NodeFull, blocker::Reserved, blocker::AwaitsTurn>;
+using Blocker =
+    std::variant<blocker::NoNodes, blocker::ParallelApps, blocker::AmLimit, blocker::AwaitsActivation,
+                 blocker::QueueGone, blocker::QueueMax, blocker::UserLimit, blocker::QuotaResources, blocker::QuotaApps,
+                 blocker::WrongPartition, blocker::BorrowingWait, blocker::LocalityWait, blocker::Blacklisted,
+                 blocker::TooLarge, blocker::NodeFull, blocker::Reserved, blocker::AwaitsTurn>;
 
 /// A stable word for each alternative, such as "user_limit". `kind` is `Blocker::index()`.
 std::string_view blocker_name(std::size_t kind);

@@ -66,6 +66,11 @@ void QueueSettings::fill_from(const QueueSettings& fallback) {
   for (const auto& [label, settings] : fallback.partitions) {
     fill_fields<&P::capacity, &P::maximum, &P::max_am_percent>(partitions[label], settings);
   }
+  for (const auto quotas : {&Q::user_quotas, &Q::group_quotas}) {
+    for (const auto& [name, quota] : fallback.*quotas) {
+      fill_fields<&Quota::max_resources, &Quota::max_applications>((this->*quotas)[name], quota);
+    }
+  }
   // One key sets either order.
   if (!child_order && !app_order) fill_fields<&Q::child_order, &Q::app_order>(*this, fallback);
   fill_fields<&Q::accessible_labels, &Q::default_label, &Q::state, &Q::priority, &Q::allow_zero_capacity_sum,
@@ -73,7 +78,8 @@ void QueueSettings::fill_from(const QueueSettings& fallback) {
               &Q::max_applications, &Q::max_parallel_apps, &Q::max_lifetime_s, &Q::default_lifetime_s,
               &Q::default_priority, &Q::submit_acl, &Q::administer_acl, &Q::priority_acls, &Q::maximum_allocation,
               &Q::maximum_allocation_mb, &Q::maximum_allocation_vcores, &Q::preemption_disabled,
-              &Q::intra_queue_preemption_disabled, &Q::flexible_max_queues, &Q::auto_removal>(*this, fallback);
+              &Q::intra_queue_preemption_disabled, &Q::flexible_max_queues, &Q::auto_removal,
+              &Q::borrowing_obeys_limits>(*this, fallback);
 
   std::vector<SettingText> merged;
   std::ranges::set_union(texts, fallback.texts, std::back_inserter(merged), {}, &SettingText::name, &SettingText::name);

@@ -11,6 +11,7 @@
 
 #include "scheduler/model/acl.h"
 #include "scheduler/model/problem.h"
+#include "scheduler/model/quota.h"
 #include "scheduler/model/resource.h"
 
 namespace bobbin {
@@ -114,6 +115,10 @@ struct QueueSettings {
   std::optional<int64_t> max_lifetime_s;
   std::optional<int64_t> default_lifetime_s;
   std::optional<int32_t> default_priority;
+
+  Quotas user_quotas;
+  Quotas group_quotas;
+  std::optional<bool> borrowing_obeys_limits;
 
   std::optional<Acl> submit_acl;
   std::optional<Acl> administer_acl;

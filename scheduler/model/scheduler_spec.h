@@ -72,6 +72,9 @@ struct WorkflowPriority {
   int32_t priority = 0;
 };
 
+/// Which of the nodes that fit a request takes, by the mean of their used shares.
+enum class NodeOrder : uint8_t { kSpread, kPack };
+
 /// Everything that the administrator told the scheduler. Immutable once read.
 struct SchedulerSpec {
   ResourceTypes resource_types;
@@ -88,6 +91,8 @@ struct SchedulerSpec {
 
   /// Place as soon as demand or room appears, and not only on heartbeats.
   bool schedule_asynchronously = true;
+  /// If set, heartbeats too place on the best node that fits. Asynchronous placement spreads by default.
+  std::optional<NodeOrder> node_order;
   int32_t node_locality_delay = 40;
   int32_t rack_locality_additional_delay = -1;
   bool rack_locality_full_reset = true;
@@ -141,6 +146,8 @@ struct SchedulerSpec {
   /// An empty spec for a path that nothing was written for.
   const QueueSpec& queue(std::string_view path) const;
   int32_t max_parallel_apps_of(std::string_view user) const;
+  /// Whether requests choose among all nodes, and not only take the one whose heartbeat it is.
+  bool chooses_nodes() const { return schedule_asynchronously || node_order; }
 };
 
 }  // namespace bobbin

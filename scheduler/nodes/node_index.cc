@@ -5,20 +5,21 @@
 
 namespace bobbin::scheduler {
 
-Fullness Fullness::of(const Node& node, const Calculator& calculator) {
+NodeRank NodeRank::of(const Node& node, const SchedulerSpec& spec) {
   double sum = 0;
   int types = 0;
-  for (std::size_t type = 0; type < calculator.counted_types(); ++type) {
+  for (std::size_t type = 0; type < spec.calculator.counted_types(); ++type) {
     if (node.total[type] <= 0) continue;
     sum += static_cast<double>(node.allocated[type]) / static_cast<double>(node.total[type]);
     ++types;
   }
-  return {types == 0 ? 1 : sum / types, node.ordinal};
+  const double mean = types == 0 ? 1 : sum / types;
+  return {spec.node_order == NodeOrder::kPack ? -mean : mean, node.ordinal};
 }
 
-void NodeIndex::put(NodeKey key, const Node& node, const Calculator& calculator) {
+void NodeIndex::put(NodeKey key, const Node& node, const SchedulerSpec& spec) {
   if (key.index >= width_) widen(key.index + 1);
-  set(key, {Fullness::of(node, calculator), node.free()});
+  set(key, {NodeRank::of(node, spec), node.free()});
 }
 
 void NodeIndex::remove(NodeKey key) {
@@ -37,7 +38,7 @@ void NodeIndex::set(NodeKey key, const Branch& leaf) {
 NodeIndex::Branch NodeIndex::merged(uint32_t branch) const {
   const Branch& left = tree_[2 * branch];
   const Branch& right = tree_[(2 * branch) + 1];
-  return {std::min(left.emptiest, right.emptiest), max_each(left.most_free, right.most_free)};
+  return {std::min(left.best, right.best), max_each(left.most_free, right.most_free)};
 }
 
 void NodeIndex::widen(uint32_t nodes) {

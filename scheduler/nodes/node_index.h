@@ -7,35 +7,36 @@
 #include "scheduler/model/calculator.h"
 #include "scheduler/model/keys.h"
 #include "scheduler/model/resource.h"
+#include "scheduler/model/scheduler_spec.h"
 #include "scheduler/state/node.h"
 
 namespace bobbin::scheduler {
 
-/// Lower is emptier: the mean of the node's used shares, with ties to the first registered.
-struct Fullness {
+/// Lower goes first: by the mean of the node's used shares, negated when packing, with ties to the first registered.
+struct NodeRank {
   double used_share = std::numeric_limits<double>::infinity();
   uint64_t ordinal = 0;
 
-  static Fullness of(const Node& node, const Calculator& calculator);
-  auto operator<=>(const Fullness&) const = default;
+  static NodeRank of(const Node& node, const SchedulerSpec& spec);
+  auto operator<=>(const NodeRank&) const = default;
 };
 
 /// The nodes of one partition that are open for placing: a tournament tree over node keys, in which each branch knows
-/// its emptiest node and its most free room of each type.
+/// its best node and its most free room of each type.
 class NodeIndex {
  public:
-  void put(NodeKey key, const Node& node, const Calculator& calculator);
+  void put(NodeKey key, const Node& node, const SchedulerSpec& spec);
   void remove(NodeKey key);
-  bool contains(NodeKey key) const { return key.index < width_ && tree_[width_ + key.index].emptiest != Fullness(); }
+  bool contains(NodeKey key) const { return key.index < width_ && tree_[width_ + key.index].best != NodeRank(); }
 
   /// False if no node can fit `size`. True is certain only when one type is counted.
   bool may_fit(const Resource& size, const Calculator& calculator) const {
-    return width_ > 0 && promising(1, size, calculator, Fullness());
+    return width_ > 0 && promising(1, size, calculator, NodeRank());
   }
 
-  /// The emptiest node that fits `size` and that `accepts(NodeKey)`; empty if there is none.
+  /// The best node that fits `size` and that `accepts(NodeKey)`; empty if there is none.
   template <typename Accepts>
-  NodeKey emptiest(const Resource& size, const Calculator& calculator, const Accepts& accepts) const {
+  NodeKey best(const Resource& size, const Calculator& calculator, const Accepts& accepts) const {
     Found found;
     if (width_ > 0) search(1, size, calculator, accepts, found);
     return found.node;
@@ -43,31 +44,31 @@ class NodeIndex {
 
  private:
   struct Branch {
-    Fullness emptiest;
+    NodeRank best;
     Resource most_free;
 
     bool operator==(const Branch&) const = default;
   };
   struct Found {
-    Fullness fullness;
+    NodeRank rank;
     NodeKey node;
   };
 
-  bool promising(uint32_t branch, const Resource& size, const Calculator& calculator, const Fullness& to_beat) const {
-    return tree_[branch].emptiest < to_beat && calculator.fits(size, tree_[branch].most_free);
+  bool promising(uint32_t branch, const Resource& size, const Calculator& calculator, const NodeRank& to_beat) const {
+    return tree_[branch].best < to_beat && calculator.fits(size, tree_[branch].most_free);
   }
 
   template <typename Accepts>
   void search(uint32_t branch, const Resource& size, const Calculator& calculator, const Accepts& accepts,
               Found& found) const {
-    if (!promising(branch, size, calculator, found.fullness)) return;
+    if (!promising(branch, size, calculator, found.rank)) return;
     if (branch >= width_) {
       const NodeKey node{branch - width_};
-      if (accepts(node)) found = {tree_[branch].emptiest, node};
+      if (accepts(node)) found = {tree_[branch].best, node};
       return;
     }
     const uint32_t left = 2 * branch;
-    const uint32_t better = tree_[left + 1].emptiest < tree_[left].emptiest ? left + 1 : left;
+    const uint32_t better = tree_[left + 1].best < tree_[left].best ? left + 1 : left;
     search(better, size, calculator, accepts, found);
     search(better ^ 1U, size, calculator, accepts, found);
   }

@@ -14,11 +14,11 @@ inline bool takes_offers(const State& state, const Node& node) {
 /// Call after anything that changes a node's free room or whether it is open.
 inline void note_room(State& state, NodeKey key) {
   ++state.changes;
-  if (!state.spec().schedule_asynchronously) return;
+  if (!state.spec().chooses_nodes()) return;
   const Node& node = state.nodes[key];
   NodeIndex& index = state.node_indexes.edit(node.partition);
   if (!node.silent && takes_offers(state, node)) {
-    index.put(key, node, state.calculator());
+    index.put(key, node, state.spec());
   } else {
     index.remove(key);
   }

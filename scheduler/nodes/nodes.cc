@@ -75,6 +75,7 @@ NodeKey add_node(State& state, const NodeId& id, std::string_view rack, const Re
       .ordinal = ++state.next_ordinal,
       .total = total,
       .last_heartbeat = now,
+      .last_heartbeat_number = state.totals.heartbeats,
   });
   state.nodes_by_name[state.nodes[key].name].push_back(key);
   ++state.rack_sizes[state.nodes[key].rack];

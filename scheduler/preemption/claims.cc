@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "scheduler/limits/user_limit.h"
+#include "scheduler/quotas/quota_rules.h"
 
 namespace bobbin::scheduler::preemption {
 namespace {
@@ -106,6 +107,7 @@ class Claims {
     for (const Loss& loss : round_.losses(leaf_.queue)) {
       if (loss.requested_partition == partition_) lost[loss.app] += loss.size;
     }
+    QuotaBudget quotas(state_);
     Resource left = leaf_.used - leaf_.owed - state_.usage(leaf_.queue, partition_).masters;
     for (AppClaim& claim : apps_) {
       if (!exceeds(left, {}) || (spec_.conservative_drf && !state_.calculator().all_positive(left))) return;
@@ -115,7 +117,7 @@ class Claims {
       if (!exceeds(user.limit, user.deserved)) continue;
 
       const Resource kept = claim.held - claim.lost;
-      const Resource wanted = kept + claim.app->usage[partition_].pending;
+      const Resource wanted = kept + quotas.take_pending(*claim.app, partition_);
       claim.deserved = state_.lesser(left, state_.lesser(wanted, user.limit - user.deserved));
       user.deserved += claim.deserved;
       if (exceeds(claim.deserved, kept)) claim.shortfall = claim.deserved - kept;

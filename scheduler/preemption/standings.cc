@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "scheduler/limits/user_limit.h"
+#include "scheduler/quotas/quota_rules.h"
 
 namespace bobbin::scheduler::preemption {
 namespace {
@@ -26,7 +27,7 @@ bool any_above_ceiling(const State& state, QueueKey queue, PartitionKey partitio
                              [&](QueueKey child) { return any_above_ceiling(state, child, partition); });
 }
 
-void count_leaf_demand(const State& state, PartitionKey partition, Standing& row) {
+void count_leaf_demand(const State& state, PartitionKey partition, QuotaBudget& quotas, Standing& row) {
   struct Demand {
     Resource all;
     Resource unreserved;
@@ -34,24 +35,24 @@ void count_leaf_demand(const State& state, PartitionKey partition, Standing& row
   std::map<MemberKey, Demand> demands;
   for (const AppRank& entry : state.leaf(row.queue).partitions[partition].demand) {
     const Application& app = state.apps[entry.app];
-    const Usage& usage = app.usage[partition];
+    const Resource pending = quotas.take_pending(app, partition);
     Demand& demand = demands[app.member];
-    demand.all += usage.pending;
-    demand.unreserved += max_each(usage.pending - usage.reserved, {});
+    demand.all += pending;
+    demand.unreserved += max_each(pending - app.usage[partition].reserved, {});
   }
   if (demands.empty()) return;
   const Resource base_limit = base_user_limit(state, row.queue, {partition});
   for (const auto& [key, demand] : demands) {
     const Member& member = state.members[key];
     const Resource limit = weighted_user_limit(state, base_limit, member);
-    const Resource headroom = max_each(limit - member.usage[partition].used, {});
+    const Resource headroom = max_each(limit - member.charged[partition], {});
     row.wanted += min_each(demand.all, headroom);
     row.wanted_unreserved += min_each(demand.unreserved, headroom);
   }
 }
 
 /// Returns the position of the queue's row.
-std::size_t add_rows(const State& state, QueueKey key, Standings& standings) {
+std::size_t add_rows(const State& state, QueueKey key, QuotaBudget& quotas, Standings& standings) {
   const PartitionKey partition = standings.partition;
   const Queue& queue = state.tree[key];
   const std::size_t place = standings.rows.size();
@@ -66,7 +67,7 @@ std::size_t add_rows(const State& state, QueueKey key, Standings& standings) {
   for (const QueueKey child : queue.children) {
     const Usage& usage = state.usage(child, partition);
     if (usage.used.is_zero() && usage.pending.is_zero()) continue;
-    row.children.push_back(add_rows(state, child, standings));
+    row.children.push_back(add_rows(state, child, quotas, standings));
     const Standing& below = standings.rows[row.children.back()];
     row.wanted += below.wanted;
     row.wanted_unreserved += below.wanted_unreserved;
@@ -76,7 +77,7 @@ std::size_t add_rows(const State& state, QueueKey key, Standings& standings) {
   const Resource& total = state.partitions[partition].total;
   const Resource excess = state.calculator().max(total, row.used - row.guarantee, {});
   if (queue.is_leaf()) {
-    count_leaf_demand(state, partition, row);
+    count_leaf_demand(state, partition, quotas, row);
     (queue.preemption_disabled ? row.shielded : row.exposed) = excess;
   } else {
     row.exposed = state.calculator().min(total, exposed_below, excess);
@@ -99,7 +100,8 @@ bool is_contested(const State& state, PartitionKey partition) {
 
 Standings survey(const State& state, PartitionKey partition) {
   Standings standings{.partition = partition};
-  add_rows(state, QueueTree::root(), standings);
+  QuotaBudget quotas(state);
+  add_rows(state, QueueTree::root(), quotas, standings);
   return standings;
 }
 

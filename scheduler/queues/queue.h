@@ -110,6 +110,8 @@ struct Queue {
   bool accesses_every_partition = false;
   std::vector<PartitionKey> accessible_partitions;
   std::optional<std::string> default_label;
+  /// Whether what it borrows on a non-exclusive label is held to its maximum and user limit there.
+  bool borrowing_obeys_limits = false;
 
   int32_t priority = 0;
   ChildOrder child_order = ChildOrder::kUtilization;
@@ -166,6 +168,10 @@ struct Queue {
   bool can_access(PartitionKey partition) const {
     return accesses_every_partition || partition == kDefaultPartition ||
            std::ranges::find(accessible_partitions, partition) != accessible_partitions.end();
+  }
+  /// A queue with no settings for the label has no limits there to obey.
+  bool borrows_within_limits(PartitionKey partition) const {
+    return borrowing_obeys_limits && capacities.contains(partition);
   }
   float user_weight(std::string_view user) const;
   /// The lifetime in seconds of an application that asks for `requested_s`. Zero or less means none, on both sides.

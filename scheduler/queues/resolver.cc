@@ -79,6 +79,8 @@ void Resolver::resolve_labels(Queue& queue, const Queue* parent) {
   queue.accesses_every_partition = queue.accessible_labels == every_label;
   queue.accessible_partitions = keys_of_labels(queue.accessible_labels, partitions_);
   queue.default_label = settings.default_label;
+  queue.borrowing_obeys_limits =
+      settings.borrowing_obeys_limits.value_or(parent != nullptr && parent->borrowing_obeys_limits);
 
   if (parent != nullptr) {
     const auto foreign = std::ranges::find_if_not(

@@ -1,6 +1,7 @@
 #include <string>
 
 #include "scheduler/model/text.h"
+#include "scheduler/quotas/accounts.h"
 #include "scheduler/report/waits.h"
 
 namespace bobbin::scheduler {
@@ -8,7 +9,7 @@ namespace {
 
 class Describer {
  public:
-  Describer(const State& state, const Application& app) : state_(state), app_(app) {}
+  Describer(const State& state, const Application& app, QueueKey leaf) : state_(state), app_(app), leaf_(leaf) {}
 
   std::string operator()(const blocker::NoNodes& why) const {
     if (state_.nodes.size() == 0) return "no healthy node has registered.";
@@ -44,6 +45,18 @@ class Describer {
     return user() + " holds " + size(why.used) + " in " + path(why.queue) + on(why.partition) + ", over the limit of " +
            size(why.limit) + " for one user. Raise " + key(why.queue, "user-limit-factor") +
            (shared ? " or " + key(why.queue, "minimum-user-limit-percent") : "") + ".";
+  }
+  std::string operator()(const blocker::QuotaResources& why) const {
+    std::size_t type = 0;
+    while (why.used[type] + why.needed[type] <= why.limit[type]) ++type;
+    return holder(why.entry) + " holds " + amount(why.used, type) + " of a quota of " + amount(why.limit, type) +
+           " in " + path(why.entry.queue) + ", and this needs " + amount(why.needed, type) + ". Raise " +
+           key(why.entry, "maximum-resources") + ".";
+  }
+  std::string operator()(const blocker::QuotaApps& why) const {
+    return holder(why.entry) + " already runs " + std::to_string(why.running) + " of a quota of " +
+           std::to_string(why.limit) + " applications in " + path(why.entry.queue) + ". Raise " +
+           key(why.entry, "maximum-applications") + ".";
   }
   std::string operator()(const blocker::WrongPartition& why) const {
     return path(why.queue) + " may not use " + partition(why.partition) + ". Add it to " +
@@ -94,19 +107,40 @@ class Describer {
     if (label == kDefaultPartition) return key(queue, setting);
     return key(queue, "accessible-node-labels." + state_.partitions.name(label) + "." + setting);
   }
+  std::string amount(const Resource& resource, std::size_t type) const {
+    const ResourceType& named = state_.spec().resource_types.list[type];
+    return with_thousands(resource[type]) + (type == kMemory ? " MB" : named.unit + " " + named.name);
+  }
+  std::string holder_name(const blocker::QuotaEntry& entry) const {
+    const std::vector<QuotaAccount> accounts = quotas_covering(state_, app_, leaf_);
+    return std::ranges::find(accounts, entry.kind, &QuotaAccount::kind)->holder;
+  }
+  std::string holder(const blocker::QuotaEntry& entry) const {
+    if (entry.kind == QuotaKind::kGroup && entry.by_wildcard) return "the pool of other groups";
+    return std::string(to_string(entry.kind)) + " " + quote(holder_name(entry));
+  }
+  std::string key(const blocker::QuotaEntry& entry, const std::string& setting) const {
+    const std::string name = entry.by_wildcard ? std::string(kQuotaWildcard) : holder_name(entry);
+    return key(entry.queue, std::string(to_string(entry.kind)) + "-quota." + name + "." + setting);
+  }
   static std::string offers(int64_t had, int64_t needed) {
     return std::to_string(needed) + " offers; the next is number " + std::to_string(had) + ".";
   }
 
   const State& state_;
   const Application& app_;
+  const QueueKey leaf_;
 };
 
 }  // namespace
 
 std::string describe(const State& state, AppKey key, const Blocker& blocker) {
   const Application& app = state.apps[key];
-  return (app.awaits_master ? "Master waits: " : "A request waits: ") + std::visit(Describer(state, app), blocker);
+  return (app.awaits_master ? "Master waits: " : "A request waits: ") + describe_cause(state, key, blocker, app.queue);
+}
+
+std::string describe_cause(const State& state, AppKey app, const Blocker& blocker, QueueKey leaf) {
+  return std::visit(Describer(state, state.apps[app], leaf), blocker);
 }
 
 }  // namespace bobbin::scheduler

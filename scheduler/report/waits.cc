@@ -4,6 +4,7 @@
 #include "scheduler/limits/master_limit.h"
 #include "scheduler/limits/queue_limit.h"
 #include "scheduler/limits/user_limit.h"
+#include "scheduler/quotas/quota_rules.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -29,7 +30,7 @@ std::optional<Blocker> check_limits(const State& state, const Application& app, 
   }
   const Member& member = state.members[app.member];
   const Resource limit = user_limit(state, app.queue, lane, member);
-  const Resource& used = member.usage[lane.partition].used;
+  const Resource& used = member.charged[lane.partition];
   if (state.compare(used, limit) > 0) return blocker::UserLimit{app.queue, lane.partition, used, limit};
   return std::nullopt;
 }
@@ -68,6 +69,7 @@ std::optional<Blocker> why_waiting(const State& state, AppKey key) {
   const Queue& queue = state.tree[app.queue];
   if (queue.detached) return blocker::QueueGone{app.queue};
   if (state.partitions[request.partition].nodes == 0) return blocker::NoNodes{request.partition};
+  if (auto quota = check_quotas(state, app, request.anywhere.size); quota && request.reserved.empty()) return quota;
   if (app.stage != Stage::kActive) return why_not_activated(state, app);
   if (!queue.can_access(request.partition)) return blocker::WrongPartition{app.queue, request.partition};
   if (!state.calculator().fits(request.anywhere.size, state.largest_node)) {

@@ -12,6 +12,7 @@
 #include "scheduler/model/keys.h"
 #include "scheduler/model/slots.h"
 #include "scheduler/order/ranks.h"
+#include "scheduler/state/quota_account.h"
 #include "scheduler/state/request.h"
 #include "scheduler/state/usage.h"
 
@@ -24,7 +25,7 @@ using PlaceSet = std::set<std::string, std::less<>>;
 enum class Stage : uint8_t {
   /// Before the first attempt, or after one.
   kNoAttempt,
-  /// Held back by `max-parallel-apps`.
+  /// Held back by `max-parallel-apps`, or by a quota while it holds nothing.
   kHeld,
   /// Waiting for the master limit.
   kWaiting,
@@ -75,6 +76,8 @@ struct Application {
   PlaceSet blacklist;
   /// Applies instead of `blacklist` while it awaits its master.
   PlaceSet master_blacklist;
+
+  QuotaStanding quotas;
 
   KeyedVector<PartitionKey, Usage> usage;
   /// Those that it holds, in no particular order.

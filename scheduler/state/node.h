@@ -41,7 +41,9 @@ struct Node {
   std::vector<ContainerKey> containers;
   std::optional<Reservation> reservation;
 
+  /// When it was last heard from, by the clock and by `Totals::heartbeats`.
   Time last_heartbeat;
+  int64_t last_heartbeat_number = 0;
   /// It has missed heartbeats, so nothing is placed on it until the next one.
   bool silent = false;
   /// It is being decommissioned, and gets nothing new.

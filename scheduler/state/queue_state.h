@@ -28,7 +28,9 @@ struct Member {
   bool active = false;
 
   KeyedVector<PartitionKey, Usage> usage;
-  /// Of each partition's total.
+  /// What the user limit takes it to use. Less than its `usage` after `forget_idle_member`.
+  KeyedVector<PartitionKey, Resource> charged;
+  /// `charged`, as a fraction of each partition's total.
   KeyedVector<PartitionKey, float> used_share;
 };
 
@@ -44,7 +46,9 @@ struct UserLimitMemo {
 struct LeafPartition {
   /// Active applications with demand here.
   Ranking<AppRank> demand;
+  /// The sum of the active members' `charged`, and `forgotten_use`.
   Resource used_by_active_users;
+  Resource forgotten_use;
   /// The sum of the members' `used_share`. It is kept by adding each change, and the rounding errors that this gathers
   /// are Hadoop's: they move the user limit.
   float used_share = 0;

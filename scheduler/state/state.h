@@ -26,6 +26,7 @@ struct Totals {
   int64_t reservations = 0;
   int64_t fulfilled_reservations = 0;
   int64_t preemptions = 0;
+  int64_t heartbeats = 0;
 };
 
 struct UserState {
@@ -55,12 +56,13 @@ struct State {
   Slots<MemberKey, Member> members;
   Slots<AppKey, Application> apps;
   Slots<ContainerKey, Container> containers;
+  QuotaBooks quotas;
 
   Slots<NodeKey, Node> nodes;
   /// By `Node::name` and by `Node::rack`.
   TextMap<std::vector<NodeKey>> nodes_by_name;
   TextMap<int32_t> rack_sizes;
-  /// Kept only while scheduling is asynchronous.
+  /// Kept only while `SchedulerSpec::chooses_nodes`.
   KeyedVector<PartitionKey, NodeIndex> node_indexes;
   /// The most of each type that a node has.
   Resource largest_node;

@@ -98,6 +98,7 @@ Result<void> enter_queue(Cluster& cluster, AppHandle handle, const scheduler::Pl
   const Result<AppKey> added = cluster.scheduler.add_application(
       {.id = submission.id,
        .user = submission.user,
+       .groups = submission.groups,
        .queue = *key,
        .placed_by_rule = placement.rule != nullptr,
        .priority = application.priority,

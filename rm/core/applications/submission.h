@@ -68,8 +68,9 @@ struct LaunchContext {
 /// What a client asks for. It never changes once it is accepted, so reports share it.
 struct Submission {
   ApplicationId id;
-  /// The service sets this from the caller.
+  /// The service sets these two from the caller.
   std::string user;
+  std::vector<std::string> groups;
   std::string name = "N/A";
   std::string type = "YARN";
   /// The service lowers their case, sorts them and drops repeats.

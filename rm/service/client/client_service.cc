@@ -61,6 +61,7 @@ NewApplication ClientService::new_application() {
 void ClientService::submit(const Caller& caller, core::Submission submission, Done<Result<void>> done) {
   const conf::ApplicationsSpec& spec = context_.server().applications;
   submission.user = caller.user;
+  submission.groups = caller.groups;
   if (Result<void> tidied = tidy_submission(spec, submission); !tidied) return done(std::move(tidied));
   const std::optional<std::string> other = placement_user(spec, submission);
   if (!other) return done(admit(context_, caller, std::move(submission), std::nullopt));

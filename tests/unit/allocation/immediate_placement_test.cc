@@ -129,6 +129,7 @@ TEST(ImmediatePlacement, PassesOverANodeThatHasGoneSilent) {
   const NodeKey alive = rig.add_node("alive", {1024, 1});
   rig.now += std::chrono::seconds(3);
   rig.beat(alive);
+  rig.beat(alive);
   rig.ask(rig.submit(), 2);
   EXPECT_THAT(rig.place(), ElementsAre("alive"));
   EXPECT_THAT(rig.beat(silent), ElementsAre("silent"));

@@ -1,6 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
+#include <set>
+#include <tuple>
 
 #include "scheduler/report/waits.h"
 #include "tests/unit/allocation/rig.h"
@@ -13,13 +16,19 @@ class RandomWorkload {
  public:
   RandomWorkload(unsigned seed, Walk walk) : random_(seed), settings_(draw_settings()), rig_(settings_) {
     scheduler_.set_walk(walk);
+    rig_.groups = {{"ann", {"red"}}, {"bob", {"red", "blue"}}, {"cy", {"green"}}};
     partitions_.push_back(scheduler_.add_label("x", chance(30)));
     for (int count = 0; count < 5; ++count) add_node();
   }
 
   std::string step() {
+    const std::set<QuotaHolder> over_before = over_quota();
+    quotas_changed_ = false;
     act();
     scheduler_.place_now(rig_.now);
+    if (!quotas_changed_) {
+      EXPECT_TRUE(std::ranges::includes(over_before, over_quota())) << "somebody went over a quota";
+    }
     std::string line;
     for (const ContainerKey key : rig_.take_grants()) {
       const Container& container = scheduler_.container(key);
@@ -32,8 +41,39 @@ class RandomWorkload {
   }
 
   int grants = 0;
+  int quota_waits = 0;
 
  private:
+  using QuotaHolder = std::tuple<QueueKey, QuotaKind, std::string>;
+
+  std::set<QuotaHolder> over_quota() {
+    std::set<QuotaHolder> holders;
+    for (const auto& [holder, key] : scheduler_.state().quotas.keys) {
+      const QuotaAccount& account = scheduler_.state().quotas.accounts[key];
+      const Quota& quota = account.quota;
+      if ((quota.max_resources && !account.used.fits_in(*quota.max_resources)) ||
+          (quota.max_applications && account.running_apps > *quota.max_applications)) {
+        holders.insert(holder);
+      }
+      quota_waits += account.waiting_apps;
+    }
+    return holders;
+  }
+
+  RigSettings draw_quotas() {
+    RigSettings quotas;
+    for (int count = below(2) * 5; count > 0; --count) {
+      std::string key = one_of({"root", "root.a", "root.p", "root.p.c"});
+      key += one_of({".user-quota.ann", ".user-quota.*", ".group-quota.red", ".group-quota.blue", ".group-quota.*"});
+      if (chance(30)) {
+        quotas[key + ".maximum-applications"] = one_of({"1", "2"});
+      } else {
+        quotas[key + ".maximum-resources"] = one_of({"[memory=6144]", "[memory=10000,vcores=5]", "[vcores=3]"});
+      }
+    }
+    return quotas;
+  }
+
   int below(std::size_t bound) { return static_cast<int>(random_() % bound); }
   bool chance(int percent) { return below(100) < percent; }
   template <typename Value>
@@ -53,6 +93,8 @@ class RandomWorkload {
          "org.apache.hadoop.yarn.util.resource." + one_of({"DefaultResourceCalculator", "DominantResourceCalculator"})},
         {"maximum-am-resource-percent", one_of({"0.3", "1"})},
         {"node-locality-delay", one_of({"0", "3"})},
+        {"node-order", one_of({"", "", "", "pack", "spread"})},
+        {"root.borrowing-obeys-limits", one_of({"true", "false", "false"})},
         {"reservations-continue-look-all-nodes", one_of({"true", "true", "false"})},
         {"per-node-heartbeat.maximum-offswitch-assignments", one_of({"1", "4"})},
     };
@@ -68,6 +110,7 @@ class RandomWorkload {
       settings[prefix + "ordering-policy"] = one_of({"fifo", "fifo", "fair"});
       settings[prefix + "max-parallel-apps"] = one_of({"2", "100"});
     }
+    settings.insert(quotas_.begin(), quotas_.end());
     return settings;
   }
 
@@ -108,6 +151,10 @@ class RandomWorkload {
       std::ignore = scheduler_.move_application(app, scheduler_.tree().find(one_of({"a", "b", "c", "d"})).key);
     } else if (dice < 15) {
       scheduler_.set_priority(app, below(3));
+    } else if (const auto& held = scheduler_.application(app).containers; dice < 25 && dice >= 20 && !held.empty()) {
+      const ContainerKey container = any_of(held);
+      if (scheduler_.container(container).is_master) return;
+      scheduler_.grow_container(container, scheduler_.container(container).size + Resource(2048, 0));
     } else if (dice < 20) {
       scheduler_.remove_attempt(app, chance(50));
       scheduler_.add_attempt(app, scheduler_.application(app).attempt + 1, true);
@@ -132,6 +179,8 @@ class RandomWorkload {
     } else if (dice == 2) {
       scheduler_.resize_node(node, {4096 * (1 + below(3)), 6}, std::nullopt, rig_.now);
     } else if (dice == 3) {
+      quotas_changed_ = chance(30);
+      if (quotas_changed_) quotas_ = draw_quotas();
       ASSERT_TRUE(scheduler_.reload(spec_of(draw_settings())));
     } else {
       add_node();
@@ -154,6 +203,8 @@ class RandomWorkload {
   }
 
   std::mt19937 random_;
+  RigSettings quotas_ = draw_quotas();
+  bool quotas_changed_ = false;
   RigSettings settings_;
   Rig rig_;
   Scheduler& scheduler_ = rig_.scheduler;
@@ -163,9 +214,10 @@ class RandomWorkload {
   int nodes_made_ = 0;
 };
 
-TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoes) {
+TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoesAndKeepsEveryQuota) {
   const auto first_seed = static_cast<unsigned>(GTEST_FLAG_GET(random_seed)) * 100;
   int grants = 0;
+  int quota_waits = 0;
   for (unsigned seed = first_seed; seed < first_seed + 20; ++seed) {
     RandomWorkload indexed(seed, Walk::kIndexed);
     RandomWorkload plain(seed, Walk::kPlain);
@@ -174,8 +226,10 @@ TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoes) {
       ASSERT_FALSE(HasFailure()) << "seed " << seed << ", step " << step;
     }
     grants += indexed.grants;
+    quota_waits += indexed.quota_waits;
   }
-  EXPECT_GT(grants, 600);
+  EXPECT_GT(grants, 400);
+  EXPECT_GT(quota_waits, 400);
 }
 
 }  // namespace

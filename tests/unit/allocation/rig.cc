@@ -38,8 +38,12 @@ AppKey Rig::submit(const std::string& user, const std::string& queue, bool manag
   const Resource master(1024, 1);
   const auto leaf = scheduler.open_queue({.queue = queue});
   if (!leaf) return {};
-  const auto app = scheduler.add_application(
-      {.id = {1, ++submissions_}, .user = user, .queue = *leaf, .unmanaged = !managed, .master_size = master});
+  const auto app = scheduler.add_application({.id = {1, ++submissions_},
+                                              .user = user,
+                                              .groups = groups[user],
+                                              .queue = *leaf,
+                                              .unmanaged = !managed,
+                                              .master_size = master});
   if (!app) return {};
   scheduler.add_attempt(*app, 1, false);
   if (managed) ask(*app, 1, master, {}, false, 0);

@@ -37,6 +37,8 @@ class Rig {
 
   std::string reason(AppKey app) const;
 
+  /// Of each user, for submissions.
+  std::map<std::string, std::vector<std::string>> groups;
   Time now{};
   Scheduler scheduler;
 

@@ -48,7 +48,7 @@ TEST_F(QueueReading, WarnsOfKeysThatDoNotAct) {
 
 TEST_F(QueueReading, RefusesWhatSwitchesOnSomethingAbsent) {
   EXPECT_THAT(load("root.queues=a root.a.capacity=100 root.a.reservable=true root.a.ordering-policy=com.example.Mine "
-                   "resource-calculator=com.example.Mine multi-node-placement-enabled=true "
+                   "resource-calculator=com.example.Mine node-order=tight "
                    "schedule-asynchronously.enable=false"),
               UnorderedElementsAre(HasSubstr("reservation system"), HasSubstr("Custom classes are not supported"),
                                    HasSubstr("DominantResourceCalculator"), HasSubstr("several nodes")));
