@@ -51,7 +51,7 @@ TEST_F(QueueReading, RefusesWhatSwitchesOnSomethingAbsent) {
                    "resource-calculator=com.example.Mine node-order=tight "
                    "schedule-asynchronously.enable=false"),
               UnorderedElementsAre(HasSubstr("reservation system"), HasSubstr("Custom classes are not supported"),
-                                   HasSubstr("DominantResourceCalculator"), HasSubstr("several nodes")));
+                                   HasSubstr("DominantResourceCalculator"), HasSubstr("pack or spread")));
 }
 
 TEST_F(QueueReading, TellsQueuesFromSettingsOfTheSameName) {
