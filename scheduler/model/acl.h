@@ -20,7 +20,7 @@ class Acl {
   /// `real_user` is whoever acts on behalf of `user`, if anyone does; an entry "~name" allows all that they act for.
   bool allows(std::string_view user, std::span<const std::string> groups, std::string_view real_user = {}) const;
   bool allows_everyone() const { return everyone_; }
-  /// Sorted. Both are empty if everyone is allowed.
+  /// In the order written, without repeats. Both are empty if everyone is allowed.
   const std::vector<std::string>& users() const { return users_; }
   const std::vector<std::string>& groups() const { return groups_; }
 

@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "scheduler/model/text.h"
-#include "scheduler/queues/queue_tree.h"
+#include "scheduler/placement/spec_check.h"
 
 namespace bobbin::cli {
 
@@ -17,7 +17,7 @@ void describe_configuration(po::options_description& options) {
 }
 
 conf::Source configuration_source(const po::variables_map& values) {
-  conf::Source source{.variables = conf::process_variables(), .check_queues = scheduler::check_queues};
+  conf::Source source{.variables = conf::process_variables(), .check_queues = scheduler::check_spec};
   if (values.contains("conf")) {
     source.files.folder = values["conf"].as<std::string>();
   } else if (const char* folder = std::getenv("HADOOP_CONF_DIR")) {

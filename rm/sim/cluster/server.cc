@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "scheduler/model/text.h"
-#include "scheduler/queues/queue_tree.h"
+#include "scheduler/placement/spec_check.h"
 
 namespace bobbin::sim {
 
@@ -14,7 +14,7 @@ Result<void, Problems> Server::start(conf::Files files) {
   deadline_ = Time::max();
   now_ += std::chrono::seconds(1);
   write(std::move(files));
-  source_.check_queues = scheduler::check_queues;
+  source_.check_queues = scheduler::check_spec;
 
   auto configuration = conf::load(source_);
   if (!configuration) return configuration.error();

@@ -1,4 +1,4 @@
-#include "scheduler/queues/queue_tree.h"
+#include "scheduler/placement/spec_check.h"
 #include "tests/unit/conf/support.h"
 
 namespace bobbin::conf {
@@ -19,7 +19,7 @@ TEST(Layering, WithoutFilesThereIsOneQueueOnLoopback) {
   EXPECT_THAT(configuration.warnings, IsEmpty());
   EXPECT_EQ(configuration.server.addresses.client, (Address{"localhost", 8032, "127.0.0.1", false}));
   EXPECT_EQ(configuration.scheduler_properties.find("yarn.scheduler.capacity.root.queues")->value, "default");
-  EXPECT_THAT(lines_of(scheduler::check_queues(configuration.scheduler)), IsEmpty());
+  EXPECT_THAT(lines_of(scheduler::check_spec(configuration.scheduler)), IsEmpty());
 }
 
 TEST(Layering, LaterWinsUnlessEarlierIsFinalAndOverridesWinOverAll) {
@@ -118,10 +118,16 @@ TEST(Layering, OneRunGivesTheProblemsOfEveryFileAndOfTheTree) {
                           {{"core-site.xml", "<configuration>"},
                            {"capacity-scheduler.xml", xml_of({{"yarn.scheduler.capacity.root.queues", "a"},
                                                               {"yarn.scheduler.capacity.root.a.capacity", "50"}})}});
-  source.check_queues = scheduler::check_queues;
+  source.check_queues = scheduler::check_spec;
   EXPECT_THAT(findings(source),
               ElementsAre(StartsWith("capacity-scheduler.xml:"), StartsWith("core-site.xml:1: error"),
                           StartsWith("yarn-site.xml:2: error"), StartsWith("yarn-site.xml:3: error")));
+}
+
+TEST(Layering, ABadMappingIsReportedBesideOtherErrors) {
+  Source source = site_of({{"yarn.federation.enabled", "true"}, {"yarn.scheduler.capacity.queue-mappings", "u:bob:b"}});
+  source.check_queues = scheduler::check_spec;
+  EXPECT_THAT(findings(source), ElementsAre(HasSubstr("federation"), HasSubstr("there is no queue 'b'")));
 }
 
 TEST(Layering, AMissingFolderIsAnError) {
@@ -132,7 +138,7 @@ TEST(Layering, TheExamplesLoadWithoutWarnings) {
   const Source source{.files = {.folder = BOBBIN_TESTS_DIR "/../conf/examples/teams"}};
   const Configuration configuration = must_load(source);
   EXPECT_THAT(lines_of(configuration.warnings), IsEmpty());
-  EXPECT_THAT(lines_of(scheduler::check_queues(configuration.scheduler)), IsEmpty());
+  EXPECT_THAT(lines_of(scheduler::check_spec(configuration.scheduler)), IsEmpty());
   EXPECT_EQ(configuration.scheduler->placement.rules.size(), 3);
   EXPECT_EQ(configuration.server.topology.table.at("worker3"), "/rack2");
 }

@@ -112,7 +112,7 @@ TEST(Reader, LimitsExpansion) {
 
 TEST(AclSyntax, TheFirstSpaceDividesUsersFromGroups) {
   const std::vector<std::string> staff{"staff"};
-  EXPECT_EQ(Acl::parse("bob,alice,bob staff, ops").text(), "alice,bob ops,staff");
+  EXPECT_EQ(Acl::parse("bob,alice,bob staff, ops").text(), "bob,alice staff,ops");
   EXPECT_TRUE(Acl::parse(" staff").allows("eve", staff));
   EXPECT_FALSE(Acl::parse("staff").allows("eve", staff));
   EXPECT_FALSE(Acl::parse("alice, bob").allows("bob", {}));
