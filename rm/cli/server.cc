@@ -8,6 +8,7 @@
 
 #include "rm/rpc/protocols/protocols.h"
 #include "rm/rpc/transport/server.h"
+#include "rm/thrift/server.h"
 #include "scheduler/model/text.h"
 #include "webapp/web_app.h"
 
@@ -30,14 +31,16 @@ constexpr std::array<DoorRow, 5> kDoors{{
     {Server::kWeb, "web", "yarn.resourcemanager.webapp.address", &conf::AddressesSpec::web},
 }};
 
+constexpr std::string_view kThriftKey = "bobbin.thrift.address";
+
 constexpr std::size_t kMaxWebJobs = 64;
 constexpr std::size_t kMaxWebBodyBytes = 4 << 20;
 constexpr std::chrono::seconds kProxyTimeout{60};
 
-Problem port_problem(const conf::Configuration& configuration, const DoorRow& row, const Error& error) {
-  const auto* setting = configuration.properties.find(row.key);
+Problem port_problem(const conf::Configuration& configuration, std::string_view key, const Error& error) {
+  const auto* setting = configuration.properties.find(key);
   return {.origin = setting != nullptr ? setting->origin : Origin(),
-          .key = std::string(row.key),
+          .key = std::string(key),
           .message = error.message + " Stop what holds that port, or choose another address."};
 }
 
@@ -47,6 +50,12 @@ std::string advertised_host(const conf::Address& address) {
   utsname machine{};
   uname(&machine);
   return machine.nodename;
+}
+
+/// No one port may take all the descriptors: files and launches need some too.
+std::size_t connection_limit(const conf::IpcSpec& ipc) {
+  const std::size_t descriptors = net::raise_descriptor_limit();
+  return ipc.max_connections > 0 ? ipc.max_connections : descriptors - (descriptors / 16);
 }
 
 Problems joined(Problems first, const Problems& second) {
@@ -88,8 +97,16 @@ Result<void, Problems> Server::start() {
 
   for (const DoorRow& row : kDoors) {
     if (const auto opened = open(row.door); !opened) {
-      return Problems{port_problem(service_->configuration(), row, opened.error())};
+      return Problems{port_problem(service_->configuration(), row.key, opened.error())};
     }
+  }
+  // Last of all, so that its default never takes a port that one of Hadoop's keys names.
+  if (const auto opened = open_thrift(); !opened) {
+    Problem problem = port_problem(service_->configuration(), kThriftKey, opened.error());
+    if (service_->configuration().properties.find(kThriftKey) != nullptr) return Problems{problem};
+    problem.severity = Problem::Severity::kWarning;
+    problem.message += " Until then, this server has no Thrift port.";
+    port_warnings_.push_back(std::move(problem));
   }
   return {};
 }
@@ -102,20 +119,19 @@ Problems Server::bind(const conf::Configuration& configuration) {
     if (listener) {
       listeners_.push_back(std::move(*listener));
     } else {
-      problems.push_back(port_problem(configuration, row, listener.error()));
+      problems.push_back(port_problem(configuration, row.key, listener.error()));
     }
   }
   return problems;
 }
 
 Result<void> Server::open(Door door) {
-  // No one port may take all the descriptors: files and launches need some too. A proxied page takes two.
-  const std::size_t descriptors = net::raise_descriptor_limit();
-  if (door == kWeb) return open_web(descriptors / 4);
+  // A proxied page takes two descriptors.
+  if (door == kWeb) return open_web(net::raise_descriptor_limit() / 4);
 
   const conf::IpcSpec& ipc = service_->configuration().server.ipc;
   rpc::ServerLimits limits{.frame_bytes = static_cast<std::size_t>(ipc.max_request_bytes)};
-  limits.streams.connections = ipc.max_connections > 0 ? ipc.max_connections : descriptors - (descriptors / 16);
+  limits.streams.connections = connection_limit(ipc);
   limits.streams.buffered_bytes = std::max(limits.streams.buffered_bytes, 2 * limits.frame_bytes);
   switch (door) {
     case kClients:
@@ -145,6 +161,20 @@ Result<void> Server::open_web(std::size_t connections) {
   return net::serve_http(listeners_[kWeb], limits, [this](const auto& exchange) { web_->handle(exchange); });
 }
 
+Result<void> Server::open_thrift() {
+  const conf::Address& wanted = service_->configuration().server.addresses.thrift;
+  auto listener = net::Listener::bind(loop_, {wanted.bind_host, wanted.port});
+  if (!listener) return listener.error();
+  Result<void> opened =
+      thrift::serve(*listener, *service_, latencies_, connection_limit(service_->configuration().server.ipc));
+  if (opened) thrift_listener_.emplace(std::move(*listener));
+  return opened;
+}
+
+std::optional<net::Address> Server::thrift_address() const {
+  return thrift_listener_ ? std::optional(thrift_listener_->address()) : std::nullopt;
+}
+
 void Server::sample_for_web() {
   web_->sample();
   web_sampler_.start(webapp::WebApp::kSampleInterval, [this] { sample_for_web(); });
@@ -153,8 +183,10 @@ void Server::sample_for_web() {
 void Server::announce() const {
   const conf::Configuration& configuration = service_->configuration();
   log_problems(configuration.warnings);
-  if (std::ranges::any_of(kDoors,
-                          [&](const auto& row) { return (configuration.server.addresses.*row.address).configured; })) {
+  log_problems(port_warnings_);
+  if (configuration.server.addresses.thrift.configured || std::ranges::any_of(kDoors, [&](const auto& row) {
+        return (configuration.server.addresses.*row.address).configured;
+      })) {
     LOG(WARNING) << "User names are taken on trust: whoever can reach these addresses can act as any user.";
   }
   std::vector<std::string> doors;
@@ -163,6 +195,7 @@ void Server::announce() const {
     doors.push_back(
         std::string(row.name).append(row.door == kWeb ? " http://" : " ").append(to_string(address(row.door))));
   }
+  if (thrift_listener_) doors.push_back("thrift " + to_string(thrift_listener_->address()));
   LOG(INFO) << "Bobbin is ready: " << join(doors, ", ");
 }
 

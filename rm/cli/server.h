@@ -19,7 +19,7 @@ class WebApp;
 
 namespace bobbin::cli {
 
-/// The whole ResourceManager: the service, wired to this machine and to its five ports. The loop must not run once this
+/// The whole ResourceManager: the service, wired to this machine and to its ports. The loop must not run once this
 /// is destroyed.
 class Server {
  public:
@@ -38,11 +38,14 @@ class Server {
   /// Reloads the queues, and logs how that went.
   void reload();
   const net::Address& address(Door door) const { return listeners_[door].address(); }
+  /// Empty if the default port was taken.
+  std::optional<net::Address> thrift_address() const;
 
  private:
   Problems bind(const conf::Configuration& configuration);
   Result<void> open(Door door);
   Result<void> open_web(std::size_t connections);
+  Result<void> open_thrift();
   void sample_for_web();
 
   net::EventLoop& loop_;
@@ -57,6 +60,8 @@ class Server {
   net::Timer web_sampler_;
   /// By `Door`.
   std::vector<net::Listener> listeners_;
+  std::optional<net::Listener> thrift_listener_;
+  Problems port_warnings_;
 };
 
 }  // namespace bobbin::cli

@@ -1,5 +1,12 @@
-add_executable(play main.cc)
-target_link_libraries(play PRIVATE bobbin_sim bobbin_webapp Boost::program_options glog::glog)
+add_library(play_main OBJECT main.cc)
+target_link_libraries(play_main PUBLIC bobbin_sim bobbin_webapp Boost::program_options glog::glog)
+
+add_executable(play direct_door.cc)
+target_link_libraries(play PRIVATE play_main)
+
+add_executable(play_thrift thrift/thrift_door.cc thrift/translation.cc)
+target_link_libraries(play_thrift PRIVATE play_main bobbin_thrift bobbin_idl)
+target_compile_options(play_thrift PRIVATE -O0)
 
 # The scenarios in configs/ name other people's files, which are kept outside the project.
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true ../scenarios/*
@@ -7,6 +14,10 @@ file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true ../scenarios/*
 foreach(folder IN LISTS folders)
   if(IS_DIRECTORY ${folder})
     cmake_path(GET folder FILENAME name)
-    add_test(NAME scenarios/${name} COMMAND play --known ${PROJECT_SOURCE_DIR}/tests/scenarios/known.txt ${folder})
+    set(arguments --known ${PROJECT_SOURCE_DIR}/tests/scenarios/known.txt ${folder})
+    add_test(NAME scenarios/${name} COMMAND play ${arguments})
+    if(NOT name MATCHES "^(rest|restart)$")
+      add_test(NAME thrift_scenarios/${name} COMMAND play_thrift ${arguments})
+    endif()
   endif()
 endforeach()

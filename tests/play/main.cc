@@ -13,6 +13,7 @@
 #include "rm/sim/cluster/sizes.h"
 #include "rm/sim/scenario/runner.h"
 #include "scheduler/model/text.h"
+#include "tests/play/door.h"
 #include "webapp/web_app.h"
 
 namespace bobbin::sim {
@@ -81,6 +82,7 @@ Request parse_request(int argc, char** argv) {
   po::notify(given);
 
   request.options.rest = web_app_for;
+  request.options.door = open_door;
   if (transcript) request.options.listener = print_answer;
   if (!known.empty()) request.known = read_text(known);
   for (const std::string& path : paths) {

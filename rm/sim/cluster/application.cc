@@ -37,9 +37,7 @@ Application::Application(Server& server, std::deque<Node>& nodes, std::string na
   over_ = core::is_over(report().state);
 }
 
-service::ApplicationReport Application::report() const {
-  return granted(server_.service().reports().application(server_.caller(user_), id_));
-}
+service::ApplicationReport Application::report() const { return granted(server_.door().application(user_, id_)); }
 
 void Application::observe(Events& events) {
   if (!over_) {
@@ -61,7 +59,7 @@ void Application::observe(Events& events) {
 
 /// Starts the attempt's master, if the server has launched it.
 void Application::follow(const AttemptId& attempt, bool unmanaged, Events& events) {
-  const core::AttemptState state = granted(server_.service().reports().attempt(server_.caller(user_), attempt)).state;
+  const core::AttemptState state = granted(server_.door().attempt_state(user_, attempt));
   if (state < core::AttemptState::kAllocatedSaving || state > core::AttemptState::kLaunched) return;
   if (state != core::AttemptState::kLaunched) throw Fault(name_ + " has a container for its master, but no launch");
   attempt_ = attempt;
@@ -81,21 +79,13 @@ void Application::follow(const AttemptId& attempt, bool unmanaged, Events& event
     const std::string size = show_size(launch->size, server_.service().resource_types());
     events.push_back(name_ + " master " + size + " on " + host.name());
   }
-  granted(connect());
   granted(register_master());
 }
 
-Result<void> Application::connect() {
-  const auto identity = server_.service().masters().identify(token_.identifier);
-  if (!identity) return identity.error();
-  if (identity->password.view() != token_.password.view()) throw Fault(name_ + " has a bad AMRM token");
-  master_ = service::MasterCaller{identity->attempt, identity->key_id};
-  return {};
-}
-
 Result<void> Application::register_master() {
-  const auto reply = server_.service().masters().register_master(*master_, {.host = "localhost", .rpc_port = 7000});
+  const auto reply = server_.door().register_master(token_, {.host = "localhost", .rpc_port = 7000});
   if (!reply) return reply.error();
+  registered_ = true;
   response_id_ = 0;
   for (const service::Grant& kept : reply->kept_containers) containers_[kept.id] = &node(kept.node->id);
   for (const service::NodeToken& token : reply->node_tokens) node_tokens_.insert(token.node->id);
@@ -105,14 +95,13 @@ Result<void> Application::register_master() {
 
 Result<void> Application::rejoin() {
   if (!running()) return {};
-  if (Result<void> connected = connect(); !connected) return connected;
   Result<void> answer = allocate({});
   if (answer) throw Fault("the restarted server did not ask " + name_ + " to register again");
   return answer.error().code == ErrorCode::kMasterNotRegistered ? register_master() : answer;
 }
 
 void Application::forget_master() {
-  master_.reset();
+  registered_ = false;
   master_container_.reset();
   containers_.clear();
   node_tokens_.clear();
@@ -120,7 +109,7 @@ void Application::forget_master() {
 
 void Application::end_master(int32_t exit_status) {
   if (master_container_) containers_.at(*master_container_)->end(*master_container_, exit_status);
-  master_.reset();
+  registered_ = false;
 }
 
 Result<void> Application::ask(const Ask& ask) { return allocate({.asks = requests_for(ask)}); }
@@ -134,14 +123,14 @@ void Application::complete(std::size_t count) {
 }
 
 Result<void> Application::finish(core::FinalStatus status) {
-  Result<void> finished = server_.service().masters().finish(*master_, {.status = status});
+  Result<void> finished = server_.door().finish(token_, status);
   if (finished) end_master(0);
   return finished;
 }
 
 Result<void> Application::allocate(service::AllocateRequest request) {
   request.response_id = response_id_;
-  const auto answer = server_.service().masters().allocate(*master_, request);
+  const auto answer = server_.door().allocate(token_, request);
   if (!answer) return answer.error();
   const service::AllocateReply& reply = **answer;
   response_id_ = reply.response_id;
@@ -153,9 +142,8 @@ Result<void> Application::allocate(service::AllocateRequest request) {
     ending_.erase(exit.id);
     ++changes_[{'-', " exit=" + std::to_string(exit.status)}];
   }
-  if (!reply.master_token) return {};
-  token_ = *reply.master_token;
-  return connect();
+  if (reply.master_token) token_ = *reply.master_token;
+  return {};
 }
 
 void Application::start_worker(const service::Grant& grant) {

@@ -38,7 +38,7 @@ class Application {
   const ApplicationId& id() const { return id_; }
   service::ApplicationReport report() const;
   /// Whether its master is registered. The master's calls below need that.
-  bool running() const { return master_.has_value(); }
+  bool running() const { return registered_; }
   /// As the master was last told.
   const Resource& headroom() const { return headroom_; }
   /// Where the containers that the master knows of run, its own included, oldest first.
@@ -63,7 +63,6 @@ class Application {
 
  private:
   void follow(const AttemptId& attempt, bool unmanaged, Events& events);
-  Result<void> connect();
   Result<void> register_master();
   void forget_master();
   void end_master(int32_t exit_status);
@@ -82,7 +81,7 @@ class Application {
   /// The last attempt whose master started.
   AttemptId attempt_;
   security::Token token_;
-  std::optional<service::MasterCaller> master_;
+  bool registered_ = false;
   std::optional<ContainerId> master_container_;
   int32_t response_id_ = 0;
   Resource headroom_;

@@ -1,7 +1,6 @@
 #include "rm/sim/cluster/cluster.h"
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <utility>
 
@@ -54,9 +53,7 @@ Result<void> Cluster::rejoin() {
 
 Result<void> Cluster::refresh(const std::string& user) {
   server_.write(site_.files());
-  return answer_of<Result<void>>([&](auto done) {
-    server_.service().admin().refresh(server_.caller(user), service::Refresh::kQueues, std::move(done));
-  });
+  return server_.door().refresh_queues(user);
 }
 
 Node& Cluster::add_node(const std::string& name, const Resource& size) {
@@ -66,15 +63,12 @@ Node& Cluster::add_node(const std::string& name, const Resource& size) {
 }
 
 Result<void> Cluster::relabel(const Node& node, std::vector<std::string> labels, const std::string& user) {
-  const std::array changes{service::LabelChange{{node.id().host, 0}, std::move(labels)}};
-  return server_.service().admin().replace_labels(server_.caller(user), changes, false);
+  return server_.door().relabel(user, {{node.id().host, 0}, std::move(labels)});
 }
 
 Result<Application*> Cluster::submit(const Job& job) {
-  service::ClientService client = server_.service().client();
-  const ApplicationId id = client.new_application().id;
-  const auto submitted = answer_of<Result<void>>(
-      [&](auto done) { client.submit(server_.caller(job.user), submission_for(job, id), std::move(done)); });
+  const ApplicationId id = server_.door().new_application();
+  const Result<void> submitted = server_.door().submit(job.user, submission_for(job, id));
   if (!submitted) return submitted.error();
   server_.drain();
   return &applications_.emplace_back(server_, nodes_, job.nickname, job.user, id);

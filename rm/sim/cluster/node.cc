@@ -19,8 +19,7 @@ service::NodeAction Node::join() {
   for (const ContainerId& container : running_) applications.push_back(container.attempt.application);
   applications.erase(std::unique(applications.begin(), applications.end()), applications.end());
 
-  const auto reply = answer_of<service::NodeRegistrationReply>(
-      [&](auto done) { server_.service().tracker().register_node(registration, std::move(done)); });
+  const auto reply = server_.door().register_node(registration);
   response_id_ = 0;
   take_keys(reply.container_key, reply.node_key);
   present_ = reply.action == service::NodeAction::kNormal;
@@ -28,24 +27,25 @@ service::NodeAction Node::join() {
 }
 
 service::NodeAction Node::heartbeat() {
-  const service::HeartbeatReply& reply = server_.service().tracker().heartbeat({.id = id_,
-                                                                                .response_id = response_id_,
-                                                                                .health = health(),
-                                                                                .running = running_,
-                                                                                .completed = ended_,
-                                                                                .container_key_id = container_key_.id(),
-                                                                                .node_key_id = node_key_id_});
+  const service::HeartbeatReply& reply = server_.door().heartbeat({.id = id_,
+                                                                   .response_id = response_id_,
+                                                                   .health = health(),
+                                                                   .running = running_,
+                                                                   .completed = ended_,
+                                                                   .container_key_id = container_key_.id(),
+                                                                   .node_key_id = node_key_id_});
   present_ = reply.action == service::NodeAction::kNormal;
   if (!present_) return reply.action;
   response_id_ = reply.response_id;
   ended_.clear();
   take_keys(reply.container_key, reply.node_key);
   clean_up(reply);
+  for (const service::MasterLaunch& launch : reply.masters_to_start) server_.keep_launch(launch);
   return reply.action;
 }
 
 void Node::leave() {
-  server_.service().tracker().unregister_node(id_);
+  server_.door().unregister_node(id_);
   present_ = false;
 }
 

@@ -10,6 +10,7 @@ namespace bobbin::sim {
 Result<void, Problems> Server::start(conf::Files files) {
   unacknowledged_.clear();
   launches_.clear();
+  door_.reset();
   service_.reset();
   deadline_ = Time::max();
   now_ += std::chrono::seconds(1);
@@ -22,17 +23,13 @@ Result<void, Problems> Server::start(conf::Files files) {
       service::Service::create(std::move(*configuration), {.server_user = kAdministrator}, {*this, *this, *this});
   if (!service) return service.error();
   service_ = std::move(*service);
+  door_ = door_factory_ ? door_factory_(*service_) : std::make_unique<Door>(*service_);
   return {};
 }
 
 void Server::write(conf::Files files) {
   source_.files = std::move(files);
   written_ = now_;
-}
-
-service::Caller Server::caller(const std::string& user) {
-  return granted(answer_of<Result<service::Caller>>(
-      [&](auto done) { service_->identify({.user = user, .address = "127.0.0.1"}, std::move(done)); }));
 }
 
 void Server::advance(Duration span) {
@@ -49,6 +46,11 @@ void Server::advance(Duration span) {
   now_ = end;
 }
 
+void Server::keep_launch(service::MasterLaunch launch) {
+  const AttemptId attempt = launch.container.id.attempt;
+  if (!launches_.emplace(attempt, std::move(launch)).second) throw Fault(to_string(attempt) + " was launched twice");
+}
+
 std::optional<service::MasterLaunch> Server::take_launch(const AttemptId& attempt) {
   auto entry = launches_.extract(attempt);
   if (!entry) return std::nullopt;
@@ -61,8 +63,7 @@ void Server::audit() const {
 }
 
 void Server::start(service::MasterLaunch launch, service::Done<Result<void>> done) {
-  const AttemptId attempt = launch.container.id.attempt;
-  if (!launches_.emplace(attempt, std::move(launch)).second) throw Fault(to_string(attempt) + " was launched twice");
+  keep_launch(std::move(launch));
   unacknowledged_.push_back(std::move(done));
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "rm/service/service.h"
+#include "rm/sim/cluster/door.h"
 #include "rm/sim/cluster/fault.h"
 
 namespace bobbin::sim {
@@ -35,7 +36,10 @@ class Server final : service::Clock, service::Launcher, service::Environment {
   void write(conf::Files files);
 
   service::Service& service() { return *service_; }
-  service::Caller caller(const std::string& user);
+  Door& door() { return *door_; }
+  /// Chooses the door of the services that start from now on. By default, calls go straight to the service.
+  void set_door(DoorFactory factory) { door_factory_ = std::move(factory); }
+  service::Caller caller(const std::string& user) { return door_->caller(user); }
 
   Time now() const override { return now_; }
   /// Lets time pass, running each timer at its deadline.
@@ -43,6 +47,8 @@ class Server final : service::Clock, service::Launcher, service::Environment {
   /// Finishes what is under way: launches, and timers that are due.
   void drain() { advance(Duration(0)); }
 
+  /// Keeps a launch that a node was sent, for its application to take.
+  void keep_launch(service::MasterLaunch launch);
   /// The launch that the server sent for this attempt's master, once.
   std::optional<service::MasterLaunch> take_launch(const AttemptId& attempt);
 
@@ -69,6 +75,8 @@ class Server final : service::Clock, service::Launcher, service::Environment {
   /// Like a real node's, the reply to a launch comes after the call that caused it has returned.
   std::vector<service::Done<Result<void>>> unacknowledged_;
   std::unique_ptr<service::Service> service_;
+  DoorFactory door_factory_;
+  std::unique_ptr<Door> door_;
 };
 
 }  // namespace bobbin::sim

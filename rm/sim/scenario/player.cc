@@ -1,7 +1,6 @@
 #include "rm/sim/scenario/player.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <initializer_list>
 #include <utility>
@@ -32,8 +31,9 @@ Duration parse_seconds(const std::string& text) {
 
 }  // namespace
 
-Player::Player(std::string folder, std::span<const Step> steps, RestFactory rest_factory)
+Player::Player(std::string folder, std::span<const Step> steps, RestFactory rest_factory, DoorFactory door_factory)
     : folder_(std::move(folder)), rest_factory_(std::move(rest_factory)) {
+  cluster_.server().set_door(std::move(door_factory));
   for (const Step& step : steps) prepare(step);
 }
 
@@ -116,15 +116,10 @@ Player::Outcome Player::administer(const Step& step) {
     start();
     return cluster_.server().running() ? cluster_.rejoin() : kDone;
   }
-  if (verb == "label") {
-    return service().admin().add_labels(caller(step), std::array{service::Label{step.word(0), !step.flag("shared")}});
-  }
-  if (verb == "unlabel") return service().admin().remove_labels(caller(step), std::array{step.word(0)});
+  if (verb == "label") return door().add_label(user, {step.word(0), !step.flag("shared")});
+  if (verb == "unlabel") return door().remove_label(user, step.word(0));
   if (verb == "relabel") return cluster_.relabel(node(step.word(0)), step.list("label"), user);
-  if (verb == "resize") {
-    const service::NodeResize change{.node = node(step.word(0)).id(), .size = size(step, "")};
-    return service().admin().resize_nodes(caller(step), std::array{change});
-  }
+  if (verb == "resize") return door().resize_node(user, node(step.word(0)).id(), size(step, ""));
   return std::nullopt;
 }
 
@@ -159,11 +154,10 @@ Player::Outcome Player::drive_client(const Step& step) {
   const Application* application = cluster_.find_application(step.word(0));
   if (application == nullptr) return say("not submitted");
 
-  const service::Caller who = caller(step, application->user());
-  service::ClientService client = service().client();
-  if (verb == "kill") return client.kill(who, application->id(), "");
-  if (verb == "move") return confirm(client.move(who, application->id(), step.word(1)));
-  const Result<int32_t> priority = client.set_priority(who, application->id(), parse_number(step.word(1)));
+  const std::string who = step.option("user").value_or(application->user());
+  if (verb == "kill") return door().kill(who, application->id());
+  if (verb == "move") return confirm(door().move(who, application->id(), step.word(1)));
+  const Result<int32_t> priority = door().set_priority(who, application->id(), parse_number(step.word(1)));
   return priority ? say("priority=" + std::to_string(*priority)) : priority.error();
 }
 
@@ -192,16 +186,16 @@ Player::Outcome Player::drive_master(const Step& step) {
 
 Player::Outcome Player::inspect(const Step& step) {
   const std::string& verb = step.verb();
+  const std::string user = step.option("user").value_or(kAdministrator);
   Lines& lines = answer_.lines;
   if (verb == "apps") {
     for (const Application& application : cluster_.applications()) {
       lines.push_back(application_line(application, service().resource_types()));
     }
   } else if (verb == "acls") {
-    lines = rights_lines(service().reports().queue_rights(caller(step)));
+    lines = rights_lines(door().queue_rights(user));
   } else if (verb == "info") {
-    const service::QueueQuery query{.name = step.word(0), .applications = true, .children = true};
-    lines = {queue_line(service().reports().queue(caller(step), query))};
+    lines = {queue_line(door().queue(user, step.word(0)))};
   } else if (verb == "queues") {
     lines = rest_->queues(step);
   } else if (is_one_of(verb, {"GET", "PUT", "POST", "DELETE"})) {
@@ -274,10 +268,6 @@ Node& Player::node(const std::string& name) {
 
 Resource Player::size(const Step& step, std::string_view fallback) {
   return parse_size(step.option("size").value_or(std::string(fallback)), service().resource_types());
-}
-
-service::Caller Player::caller(const Step& step, const std::string& fallback) {
-  return cluster_.server().caller(step.option("user").value_or(fallback));
 }
 
 }  // namespace bobbin::sim

@@ -21,7 +21,7 @@ class Player {
  public:
   /// `file` steps name paths from `folder`. `steps` is the whole scenario, since a server must know at its start about
   /// the racks, users and labels of later steps.
-  Player(std::string folder, std::span<const Step> steps, RestFactory rest_factory);
+  Player(std::string folder, std::span<const Step> steps, RestFactory rest_factory, DoorFactory door_factory = {});
 
   /// Runs the step, lets every master call, and audits the books. Throws a `Fault` if the scenario cannot go on.
   Answer run(const Step& step);
@@ -51,7 +51,7 @@ class Player {
   Node& node(const std::string& name);
   Resource size(const Step& step, std::string_view fallback);
   service::Service& service() { return cluster_.server().service(); }
-  service::Caller caller(const Step& step, const std::string& fallback = kAdministrator);
+  Door& door() { return cluster_.server().door(); }
 
   std::string folder_;
   RestFactory rest_factory_;

@@ -48,7 +48,7 @@ std::vector<StepFailure> run_scenario(std::string_view text, const RunOptions& o
   StepFailure current;
   try {
     const std::vector<Step> steps = parse_scenario(text);
-    Player player(options.folder, steps, options.rest);
+    Player player(options.folder, steps, options.rest, options.door);
     for (const Step& step : steps) {
       if (is_left_out(step, options)) continue;
       current = {step.line(), step.text()};

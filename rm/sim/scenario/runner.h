@@ -13,6 +13,8 @@ namespace bobbin::sim {
 struct RunOptions {
   /// Without it, REST and `queues` steps fail.
   RestFactory rest;
+  /// Without it, calls go straight to the service.
+  DoorFactory door;
   /// Where `file` steps start from.
   std::string folder;
   /// Leaves out every report step.

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "rm/net/listener.h"
+#include "rm/net/stream.h"
+#include "rm/service/reports/latencies.h"
+#include "rm/service/service.h"
+
+namespace bobbin::thrift {
+
+/// Opens the listener for the calls of bobbin.thrift, from so many connections at most.
+Result<void> serve(net::Listener& listener, service::Service& service, service::Latencies& latencies,
+                   std::size_t connections);
+
+/// What `serve` puts on each stream.
+std::shared_ptr<net::StreamHandler> make_connection(service::Service& service, service::Latencies& latencies);
+
+}  // namespace bobbin::thrift
