@@ -34,7 +34,7 @@ struct Attempt {
   std::string tracking_url = "N/A";
   /// How it ended.
   std::string diagnostics;
-  /// Why its master's last request was refused.
+  /// Why its master's last request was refused, if it was.
   std::string complaint;
   std::optional<FinalStatus> final_status;
   std::optional<ContainerId> master_container;

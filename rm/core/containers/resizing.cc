@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "rm/core/containers/container_life.h"
+
 namespace bobbin::core {
 namespace {
 
@@ -25,12 +27,13 @@ void tell_node_of_size(Cluster& cluster, ContainerKey key) {
 
 }  // namespace
 
-void request_increase(Cluster& cluster, ContainerKey key, const Resource& size) {
+void request_increase(Cluster& cluster, ContainerKey key, const Resource& size, Time now) {
   if (size == resize_of(cluster, key).metered) {
     // Asking for the present size withdraws an earlier request.
     cluster.scheduler.shrink_container(key, size);
   } else {
     cluster.scheduler.grow_container(key, size);
+    absorb_scheduler_events(cluster, now);
   }
 }
 

@@ -9,7 +9,7 @@ namespace bobbin::core {
 // Every key is of a container that its application holds.
 
 /// Asks the scheduler for the room. `size` must be no smaller than the container in any type.
-void request_increase(Cluster& cluster, ContainerKey key, const Resource& size);
+void request_increase(Cluster& cluster, ContainerKey key, const Resource& size, Time now);
 /// Takes effect at once. `size` must be no larger than the container in any type.
 void decrease(Cluster& cluster, ContainerKey key, const Resource& size, Time now);
 /// Gives the container its next version, for its master to hear of. Empty unless `application` has yet to hear of a

@@ -29,6 +29,7 @@ PartitionKey label_of(const Cluster& cluster, const NodeId& node) {
 }
 
 void set_label(Cluster& cluster, const NodeId& node, PartitionKey label) {
+  if (label == kDefaultPartition && !cluster.labels.contains(node.host)) return;
   HostLabels& host = cluster.labels[node.host];
   if (node.port == kEveryPort) {
     if (host.label == label && host.by_port.empty()) return;

@@ -52,6 +52,7 @@ service::NodeRegistration read_node_registration(const proto::RegisterNodeManage
   node.id = read(in.node_id());
   node.http_port = in.http_port();
   node.size = read(in.resource(), types);
+  if (in.has_physical_resource()) node.physical_size = read(in.physical_resource(), types);
   node.version = in.nm_version();
   read_health(in.node_status(), node.health);
   for (const auto& status : in.container_statuses()) {

@@ -91,7 +91,8 @@ class ReplyWriter {
     if (!application_.tenancy.introduced.insert(node)) return;
     NodeToken& entry = reply_.node_tokens.add();
     entry.node = cluster_.nodes[node].description.address;
-    entry.token = context_.tokens.node_token(application_.attempt_id(), entry.node->id, application_.submission->user);
+    context_.tokens.sign_node(application_.attempt_id(), entry.node->id, entry.node->text,
+                              application_.submission->user, entry.token);
   }
 
   Context& context_;

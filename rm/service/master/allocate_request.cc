@@ -60,7 +60,7 @@ std::optional<std::string_view> resize(core::Cluster& cluster, const RequestRule
   const Resource present = cluster.scheduler.container(key).size;
   if (update.kind == UpdateKind::kIncrease) {
     if (!present.fits_in(size)) return kSizeOutOfRange;
-    core::request_increase(cluster, key, size);
+    core::request_increase(cluster, key, size, now);
   } else {
     if (!size.fits_in(present)) return kSizeOutOfRange;
     core::decrease(cluster, key, size, now);

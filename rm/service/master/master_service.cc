@@ -111,7 +111,7 @@ Result<const AllocateReply*> MasterService::allocate(const MasterCaller& caller,
       attempt.tracking_url = *request.tracking_url;
     }
     const Result<void> taken = take_request(context_, handle, request, update_errors, now);
-    if (!taken) attempt.complaint = taken.error().message;
+    if (!taken || !attempt.complaint.empty()) attempt.complaint = taken ? "" : taken.error().message;
     context_.conclude(now);
     if (!taken) return taken.error();
     // It may have released its own container.

@@ -98,7 +98,9 @@ const HeartbeatReply& dismiss(Context& context, NodeAction action, std::string r
 
 const HeartbeatReply& dismiss_inactive(Context& context, const NodeId& id) {
   const core::NodeHandle known = context.cluster.find(id);
-  if (known && !context.server().nodes.hosts.admits(id.host, context.cluster.nodes[known].address().ip)) {
+  const conf::HostLists& hosts = context.server().nodes.hosts;
+  // A stranger that is listed only by its address is found out when it registers.
+  if (known ? !hosts.admits(id.host, context.cluster.nodes[known].address().ip) : hosts.excluded.contains(id.host)) {
     return dismiss(context, NodeAction::kShutdown, exclusion_notice(id.host));
   }
   return dismiss(context, NodeAction::kResync, "The node is not registered with this server.");
