@@ -1,0 +1,1 @@
+bobbin_test(service_test bobbin_sim)
