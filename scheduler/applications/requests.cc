@@ -51,7 +51,7 @@ void set_total(State& state, AppKey app_key, const Ask& ask) {
   Usage change = pending_usage(ask.want.size, request.anywhere.count);
   if (partition_before == ask.partition) {
     change += pending_usage(before.size, -before.count);
-  } else {
+  } else if (before.count > 0) {
     book(state, app_key, partition_before, pending_usage(before.size, -before.count));
   }
   book(state, app_key, ask.partition, change);

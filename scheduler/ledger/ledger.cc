@@ -1,5 +1,7 @@
 #include "scheduler/ledger/ledger.h"
 
+#include <algorithm>
+
 #include "scheduler/ledger/members.h"
 #include "scheduler/order/app_order.h"
 #include "scheduler/order/queue_order.h"
@@ -20,6 +22,7 @@ void book(State& state, AppKey app_key, PartitionKey partition, const Usage& cha
   for (QueueKey key = app.queue; key;) {
     QueueRuntime& queue = state.queues.edit(key);
     queue.usage.edit(partition) += change;
+    if (std::ranges::count(queue.booked, partition) == 0) queue.booked.push_back(partition);
     key = queue.parent;
   }
   if (!app.quotas.accounts.empty()) charge_quotas(state, app_key, change);

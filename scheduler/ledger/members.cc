@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "scheduler/model/java_hash.h"
+
 namespace bobbin::scheduler {
 namespace {
 
@@ -33,9 +35,7 @@ std::vector<MemberKey> in_summing_order(const State& state, const LeafState& lea
   std::vector<std::pair<uint32_t, MemberKey>> placed;
   placed.reserve(leaf.members.size());
   for (const auto& [user, member] : leaf.members) {
-    uint32_t hash = 0;
-    for (const char letter : state.user_names[user]) hash = (31 * hash) + static_cast<unsigned char>(letter);
-    placed.emplace_back((hash ^ (hash >> 16)) & (buckets - 1), member);
+    placed.emplace_back(java_bucket(state.user_names[user], buckets), member);
   }
   std::ranges::sort(placed);
   std::vector<MemberKey> members;

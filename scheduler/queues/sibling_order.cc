@@ -1,19 +1,14 @@
 #include "scheduler/queues/sibling_order.h"
 
 #include <algorithm>
-#include <boost/locale/encoding_utf.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <cstdint>
 #include <utility>
 
+#include "scheduler/model/java_hash.h"
+
 namespace bobbin::scheduler {
 namespace {
-
-uint32_t java_bucket(const std::string& path, uint32_t buckets) {
-  uint32_t hash = 0;
-  for (const char16_t unit : boost::locale::conv::utf_to_utf<char16_t>(path)) hash = (31 * hash) + unit;
-  return (hash ^ (hash >> 16)) & (buckets - 1);
-}
 
 /// By bucket, and within a bucket in the order of insertion.
 void sort_as_java_map(std::vector<std::string>& paths) {

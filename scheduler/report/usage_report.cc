@@ -34,9 +34,11 @@ QueueUsage report_queue(const State& state, QueueKey key) {
                     .held_apps = leaf.held.size()};
   for (PartitionKey partition{0}; partition.index < state.partitions.size(); ++partition.index) {
     const Usage& usage = runtime.usage[partition];
-    if (partition != kDefaultPartition && !queue.capacities.contains(partition) && usage == Usage()) continue;
+    const bool booked = std::ranges::count(runtime.booked, partition) > 0;
+    if (partition != kDefaultPartition && !queue.capacities.contains(partition) && !booked) continue;
     PartitionUsage& row = report.partitions.emplace_back(PartitionUsage{
         partition, usage, used_capacity(state, key, partition), absolute_used_capacity(state, key, partition)});
+    row.booked = booked;
     if (!queue.is_leaf()) continue;
     row.master_limit = leaf.partitions[partition].master_limit;
     row.user_master_limit = user_master_limit(state, key, partition, row.master_limit, 1);

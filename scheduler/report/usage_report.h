@@ -19,6 +19,8 @@ struct PartitionUsage {
   /// For a leaf: the limit on its masters, and on those of one user of weight 1.
   Resource master_limit;
   Resource user_master_limit;
+  /// Whether the queue has ever held or wanted anything here.
+  bool booked = false;
 };
 
 struct UserPartitionUsage {

@@ -35,9 +35,7 @@ std::optional<Blocker> check_limits(const State& state, const Application& app, 
   return std::nullopt;
 }
 
-Blocker why_no_node(const State& state, const Application& app, const Request& request) {
-  if (!request.anywhere.relax) return blocker::LocalityWait{.strict = true};
-  if (auto wait = check_anywhere_wait(state, request, request.offers + 1)) return *wait;
+Blocker survey_nodes(const State& state, const Application& app, const Request& request) {
   const Resource& size = request.anywhere.size;
   Resource most_free;
   Resource largest;
@@ -60,9 +58,23 @@ Blocker why_no_node(const State& state, const Application& app, const Request& r
   return blocker::NodeFull{request.partition, size, most_free};
 }
 
+Blocker why_no_node(const State& state, const Application& app, const Request& request, NodeSurveys& surveys) {
+  if (!request.anywhere.relax) return blocker::LocalityWait{.strict = true};
+  if (auto wait = check_anywhere_wait(state, request, request.offers + 1)) return *wait;
+  if (!app.blacklist.empty() || !app.master_blacklist.empty()) return survey_nodes(state, app, request);
+  const auto [survey, is_new] = surveys.try_emplace({request.partition, request.anywhere.size});
+  if (is_new) survey->second = survey_nodes(state, app, request);
+  return survey->second;
+}
+
 }  // namespace
 
-std::optional<Blocker> why_waiting(const State& state, AppKey key) {
+std::optional<Blocker> why_waiting(const State& state, AppKey app) {
+  NodeSurveys surveys;
+  return why_waiting(state, app, surveys);
+}
+
+std::optional<Blocker> why_waiting(const State& state, AppKey key, NodeSurveys& surveys) {
   const Application& app = state.apps[key];
   if (app.requests.empty()) return std::nullopt;
   const Request& request = app.requests.begin()->second;
@@ -79,7 +91,7 @@ std::optional<Blocker> why_waiting(const State& state, AppKey key) {
     return blocker::Reserved{static_cast<int32_t>(request.reserved.size())};
   }
   if (auto limit = check_limits(state, app, request)) return limit;
-  return why_no_node(state, app, request);
+  return why_no_node(state, app, request, surveys);
 }
 
 }  // namespace bobbin::scheduler

@@ -92,6 +92,8 @@ struct QueueRuntime {
   /// Copied from the tree, so that booking does not touch the queue's settings.
   QueueKey parent;
   KeyedVector<PartitionKey, Usage> usage;
+  /// The partitions that anything was ever booked in.
+  std::vector<PartitionKey> booked;
   KeyedVector<PartitionKey, Resource> killable;
   int32_t applications = 0;
   /// Attempts that are waiting or active.

@@ -16,12 +16,13 @@ struct AppSummary {
   std::string reason;
 };
 
-AppSummary summarise_app(const scheduler::State& state, service::ApplicationReport report, bool with_reason) {
+AppSummary summarise_app(const scheduler::State& state, service::ApplicationReport report, bool with_reason,
+                         scheduler::NodeSurveys& surveys) {
   AppSummary app{std::move(report)};
   const AppKey key = app.report.scheduler_key;
   if (!key || !app.report.viewable) return app;
   app.pending = state.apps[key].total_usage().pending;
-  if (const std::optional<Blocker> blocker = scheduler::why_waiting(state, key)) {
+  if (const std::optional<Blocker> blocker = scheduler::why_waiting(state, key, surveys)) {
     app.cause = blocker_name(blocker->index());
     if (with_reason) app.reason = scheduler::describe(state, key, *blocker);
   }
@@ -87,8 +88,9 @@ Outcome get_app_summaries(Call& call) {
   const bool with_reason = !call.parameters.empty();
   std::vector<AppSummary> apps;
   apps.reserve(reports->size());
+  scheduler::NodeSurveys surveys;
   for (service::ApplicationReport& report : *reports) {
-    apps.push_back(summarise_app(call.service.scheduler().state(), std::move(report), with_reason));
+    apps.push_back(summarise_app(call.service.scheduler().state(), std::move(report), with_reason, surveys));
   }
   auto describe = [apps = std::move(apps), types = call.service.resource_types(),
                    now = call.service.now()](Writer& out) {

@@ -116,7 +116,12 @@ class SchedulerDocument {
     out_.field("reservedContainers", unlabelled.reservations);
     out_.field("pendingContainers", unlabelled.pending_containers);
     write_capacities(queue, usage);
-    write_usage_rows(out_, "resources", usage.partitions, [&](const scheduler::PartitionUsage& row) {
+    // Hadoop lists a parent's usage of a label only once there has been some.
+    std::vector<scheduler::PartitionUsage> rows = usage.partitions;
+    std::erase_if(rows, [&](const scheduler::PartitionUsage& row) {
+      return !queue.is_leaf() && row.partition != kDefaultPartition && !row.booked;
+    });
+    write_usage_rows(out_, "resources", rows, [&](const scheduler::PartitionUsage& row) {
       write_usage(out_, resources_, snapshot_.partitions.name(row.partition), row.usage);
       if (!queue.is_leaf()) return;
       write_master_usage(resources_, row.usage.masters, row.master_limit,

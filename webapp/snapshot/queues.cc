@@ -31,8 +31,10 @@ void QueuesSnapshot::count_applications(const service::Service& service) {
 
 void QueuesSnapshot::count_waits(const service::Service& service) {
   const scheduler::State& state = service.scheduler().state();
+  scheduler::NodeSurveys surveys;
   for (const AppKey app : state.apps.keys()) {
-    if (const auto blocker = scheduler::why_waiting(state, app)) ++waits.edit(state.apps[app].queue)[blocker->index()];
+    if (const auto blocker = scheduler::why_waiting(state, app, surveys))
+      ++waits.edit(state.apps[app].queue)[blocker->index()];
   }
 }
 
