@@ -484,14 +484,14 @@ struct HeartbeatReply {
 // ---------------------------------------------------------------------------------------------------------------------
 // Clients
 
-struct NewApplication {
+struct ApplicationOffer {
   1: ApplicationId id
   /** The largest container that can be asked for. */
   2: Resource maximum_allocation
 }
 
 struct Submission {
-  /** From `new_application`. */
+  /** From `begin_application`. */
   1: ApplicationId id
   /** By default "N/A". */
   2: string name
@@ -599,7 +599,7 @@ struct AllocateReply {
   /** For each node on which it has its first container. */
   11: map<NodeId, Token> node_tokens
   /** Present when the server changes its keys, daily by default. Use it from now on. */
-  12: optional string new_secret
+  12: optional string next_secret
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
@@ -636,7 +636,8 @@ service ResourceManager {
 
   // Clients
 
-  NewApplication new_application()
+  /** Issues an id for `submit_application`. The server keeps nothing until then. */
+  ApplicationOffer begin_application()
     throws (1: InvalidRequest invalid, 2: AccessDenied denied, 3: NotFound not_found, 4: Refused refused)
 
   /**

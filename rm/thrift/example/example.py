@@ -79,7 +79,7 @@ class Master:
 
     def allocate(self, asks: list[t.Ask] | None = None) -> t.AllocateReply:
         reply = self.rm.allocate(self.secret, t.AllocateRequest(response_id=self.response_id, asks=asks))
-        self.response_id, self.secret = reply.response_id, reply.new_secret or self.secret
+        self.response_id, self.secret = reply.response_id, reply.next_secret or self.secret
         return reply
 
 
@@ -116,7 +116,7 @@ def main(address: str, queue: str) -> int:
     node = Node(rm)
     print(f"node: registered as {node.id}")
     try:
-        application = rm.new_application().id
+        application = rm.begin_application().id
         submission = t.Submission(id=application, name="thrift-example", queue=queue, master_asks=node.asks(1))
         rm.submit_application(user, submission)
         print(f"client: submitted {application}")

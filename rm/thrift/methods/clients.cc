@@ -8,9 +8,9 @@
 namespace bobbin::thrift {
 namespace {
 
-Result<idl::NewApplication> new_application(service::Service& service, const BOBBIN_ARGS(new_application) &) {
+Result<idl::ApplicationOffer> begin_application(service::Service& service, const BOBBIN_ARGS(begin_application) &) {
   const service::NewApplication fresh = service.client().new_application();
-  idl::NewApplication out;
+  idl::ApplicationOffer out;
   out.id = to_string(fresh.id);
   out.maximum_allocation = to_idl(fresh.maximum_allocation, service.resource_types());
   return out;
@@ -83,7 +83,7 @@ Result<void> signal_container(service::Service& service, const service::Caller& 
 
 void add_client_methods(Methods& methods) {
   methods.insert({
-      BOBBIN_METHOD(new_application),
+      BOBBIN_METHOD(begin_application),
       BOBBIN_METHOD(submit_application),
       BOBBIN_METHOD(kill_application),
       BOBBIN_METHOD(fail_attempt),

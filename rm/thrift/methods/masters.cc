@@ -73,7 +73,7 @@ Result<idl::AllocateReply> allocate(service::Service& service, const service::Ma
   for (const auto& update : reply.updated_containers) out.resized.push_back(to_idl(update.container, types));
   out.resize_errors = each(reply.update_errors, resize_error_to_idl);
   for (const service::NodeToken& token : reply.node_tokens) out.node_tokens[token.node->text] = to_idl(token.token);
-  if (reply.master_token) out.__set_new_secret(secret_of(*reply.master_token));
+  if (reply.master_token) out.__set_next_secret(secret_of(*reply.master_token));
   return out;
 }
 

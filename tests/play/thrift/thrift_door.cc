@@ -50,8 +50,8 @@ class ThriftDoor final : public Door {
   void unregister_node(const NodeId& id) override { client_.unregister_node(to_string(id)); }
 
   ApplicationId new_application() override {
-    idl::NewApplication fresh;
-    client_.new_application(fresh);
+    idl::ApplicationOffer fresh;
+    client_.begin_application(fresh);
     return thrift::read_application_id(fresh.id);
   }
   Result<void> submit(const std::string& user, const core::Submission& submission) override {

@@ -191,7 +191,7 @@ service::AllocateReply from_idl(const idl::AllocateReply& reply, const ResourceT
   for (const idl::Container& container : reply.allocated) out.allocated.add() = grant_from(container, types);
   for (const auto& exit : reply.completed) out.completed.push_back({read_container_id(exit.id), exit.exit_status});
   for (const auto& [node, token] : reply.node_tokens) out.node_tokens.add() = {node_from(node), token_from(token)};
-  if (reply.__isset.new_secret) out.master_token = token_from(reply.new_secret);
+  if (reply.__isset.next_secret) out.master_token = token_from(reply.next_secret);
   return out;
 }
 

@@ -58,8 +58,8 @@ class ThriftTest : public testing::Test {
   }
 
   std::string submit(idl::Submission submission = {}) {
-    idl::NewApplication fresh;
-    client->new_application(fresh);
+    idl::ApplicationOffer fresh;
+    client->begin_application(fresh);
     submission.id = fresh.id;
     submission.__set_master_size(megabytes(1024));
     client->submit_application("alice", submission);

@@ -45,10 +45,10 @@ class ThriftTransport : public ThriftTest {
 };
 
 TEST_F(ThriftTransport, TakesCallsInAnyPieces) {
-  for (const char byte : empty_call("new_application") + empty_call("new_application")) wire->feed({&byte, 1});
+  for (const char byte : empty_call("begin_application") + empty_call("begin_application")) wire->feed({&byte, 1});
   for (const char* number : {"_0001", "_0002"}) {
-    idl::NewApplication fresh;
-    client->recv_new_application(fresh);
+    idl::ApplicationOffer fresh;
+    client->recv_begin_application(fresh);
     EXPECT_THAT(fresh.id, testing::EndsWith(number));
   }
 }
