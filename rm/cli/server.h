@@ -38,6 +38,7 @@ class Server {
   /// Reloads the queues, and logs how that went.
   void reload();
   const net::Address& address(Door door) const { return listeners_[door].address(); }
+  service::Service& service() { return *service_; }
   /// Empty if the default port was taken.
   std::optional<net::Address> thrift_address() const;
 

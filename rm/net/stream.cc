@@ -43,8 +43,7 @@ class SocketStream final : public Stream, public std::enable_shared_from_this<So
   }
 
   void close() override {
-    is_closing_ = true;
-    if (unsent_.empty()) abort("closed");
+    if (!std::exchange(is_closing_, true) && unsent_.empty()) hang_up();
   }
 
   void set_paused(bool paused) override {
@@ -76,12 +75,19 @@ class SocketStream final : public Stream, public std::enable_shared_from_this<So
     });
   }
 
-  void read() {
+  /// The bytes are good until any stream reads again.
+  std::string_view read_some() {
     thread_local std::array<char, 256 << 10> shared;
     Status status;
-    std::string_view bytes(shared.data(), socket_.read_some(asio::buffer(shared), status));
-    if (status == asio::error::eof) return abort("the other side hung up");
-    if (status && status != asio::error::would_block) return abort(status.message());
+    const std::size_t count = socket_.read_some(asio::buffer(shared), status);
+    if (status && status != asio::error::would_block) {
+      abort(status == asio::error::eof ? "the other side hung up" : status.message());
+    }
+    return {shared.data(), count};
+  }
+
+  void read() {
+    std::string_view bytes = read_some();
     const bool has_backlog = !unread_.empty();
     if (!has_backlog) bytes.remove_prefix(deliver(bytes));
     if (!bytes.empty()) keep(unread_, bytes);
@@ -122,8 +128,24 @@ class SocketStream final : public Stream, public std::enable_shared_from_this<So
     flushed_ += write_some(std::string_view(unsent_).substr(flushed_));
     if (flushed_ < unsent_.size()) return await_room();
     drop_front(unsent_, std::exchange(flushed_, 0));
-    if (is_closing_) return close();
+    if (is_closing_) return hang_up();
     resume();
+  }
+
+  // Closing at once would reset a peer that is still writing, before it has read why.
+  void hang_up() {
+    Status ignored;
+    socket_.shutdown(Socket::shutdown_send, ignored);
+    set_timeout(std::chrono::seconds(2));
+    discard_input();
+  }
+
+  void discard_input() {
+    if (!socket_.is_open()) return;
+    socket_.async_wait(Socket::wait_read, [self = shared_from_this()](Status) {
+      self->read_some();
+      self->discard_input();
+    });
   }
 
   void keep(std::string& buffer, std::string_view bytes) {

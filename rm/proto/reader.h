@@ -143,8 +143,7 @@ class Reader {
 
   std::string_view bytes_;
   std::array<WireType, kLastNumber + 1> types_;
-  /// Set only where `types_` says so.
-  std::array<Slot, kLastNumber + 1> slots_;
+  std::array<Slot, kLastNumber + 1> slots_{};
 };
 
 }  // namespace bobbin::proto

@@ -28,7 +28,9 @@ class RawClient {
   ~RawClient() { close(socket_); }
 
   bool is_connected() const { return is_connected_; }
-  void send(std::string_view bytes) const { ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL); }
+  bool send(std::string_view bytes) const {
+    return ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL) == std::ssize(bytes);
+  }
 
   /// Fewer bytes only if the server hangs up.
   std::string receive(std::size_t count) const {

@@ -230,6 +230,13 @@ TEST_F(Transport, MalformedFramesCloseTheirOwnConnectionOnly) {
   EXPECT_EQ(first_name(Reply(bystander).body), "alice");
 }
 
+TEST_F(Transport, ClientThatIsStillWritingLearnsWhyItWasRefused) {
+  open(protocol(), {.frame_bytes = 1000});
+  const RawClient client(port());
+  EXPECT_TRUE(client.send(opening() + call_frame(0, "who", std::string(8 << 20, 'x'))));
+  EXPECT_THAT(Reply(client).header.error_msg(), HasSubstr("ipc.maximum.data.length"));
+}
+
 TEST_F(Transport, DamagedConversationsHarmNoOtherConnection) {
   open(token_protocol(true));
   const std::string whole = std::string(kWithSasl) + sasl_frame(proto::SaslState::NEGOTIATE) +
