@@ -2,6 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(Bobbin VERSION 0.1.0 LANGUAGES CXX)
 
 option(BOBBIN_TESTS "Build the tests" ON)
+# On by default only for the compiler that CI uses: another one's new warnings must not stop a user's build.
+string(REGEX MATCH "^GNU 12\\." checked_compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+include(CMakeDependentOption)
+cmake_dependent_option(BOBBIN_WERROR "Treat warnings as errors" ON checked_compiler OFF)
 set(BOBBIN_SANITIZERS "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,7 +20,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 8 CACHE STRING "Sources in one batch")
 
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Decisions depend on Hadoop's float rounding, which a fused multiply-add would change.
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -ffp-contract=off)
+add_compile_options(-Wall -Wextra $<$<BOOL:${BOBBIN_WERROR}>:-Werror> -Wno-missing-field-initializers -ffp-contract=off)
 if(BOBBIN_SANITIZERS)
   add_compile_options(-fsanitize=${BOBBIN_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${BOBBIN_SANITIZERS})

@@ -65,7 +65,7 @@ std::optional<int64_t> convert_unit(int64_t amount, std::string_view from, std::
 std::string with_thousands(int64_t number) {
   std::string text = std::to_string(number);
   const std::size_t first_digit = number < 0 ? 1 : 0;
-  for (std::size_t end = text.size(); end > first_digit + 3; end -= 3) text.insert(end - 3, ",");
+  for (std::size_t end = text.size(); end > first_digit + 3; end -= 3) text.insert(end - 3, 1, ',');
   return text;
 }
 
