@@ -200,6 +200,10 @@ void Server::announce() const {
 }
 
 void Server::reload() {
+  if (service_->configuration().server.mutation.enabled) {
+    LOG(WARNING) << "Nothing was reloaded: the queues are kept in the memory store. Use yarn schedulerconf.";
+    return;
+  }
   service_->admin().reload_queues(std::nullopt, false, [](const Problems& problems) {
     log_problems(problems);
     LOG(INFO) << (has_errors(problems) ? "Nothing was reloaded." : "The queues were reloaded.");

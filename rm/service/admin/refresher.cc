@@ -50,7 +50,7 @@ Refresher::Refresher(Context& context) : context_(context) {
 }
 
 void Refresher::reload_queues(std::optional<conf::Properties> scheduler_properties, bool dry_run, Done<Problems> done) {
-  const bool reads_file = !scheduler_properties && !context_.server().mutation.enabled;
+  const bool reads_file = !scheduler_properties;
   enqueue({std::move(scheduler_properties), reads_file,
            [this, dry_run](conf::Configuration& loaded) { return apply_queues(context_, loaded, dry_run); },
            std::move(done)});

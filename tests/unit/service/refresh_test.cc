@@ -63,7 +63,6 @@ TEST_F(RefreshTest, QueuesKeptInMemoryAreNotReplacedByTheFile) {
   const auto expect_success = [](const Problems& problems) { EXPECT_FALSE(has_errors(problems)); };
   service->admin().reload_queues(edited, false, expect_success);
   EXPECT_EQ(refusal(refresh(Refresh::kQueues)), ErrorCode::kRefused);
-  service->admin().reload_queues({}, false, expect_success);
   EXPECT_EQ(queue_limit(), 7);
 }
 
