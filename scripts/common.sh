@@ -61,6 +61,19 @@ use_python() {
   PATH=$venv/bin:$PATH
 }
 
+# use_thrift_stubs FOLDER: generates Python's stubs there, and sets `python` to an interpreter that can import them.
+# shellcheck disable=SC2034
+use_thrift_stubs() {
+  python=python3
+  if ! python3 -c 'import thrift.protocol.TBinaryProtocol' 2>/dev/null || ! command -v thrift >/dev/null; then
+    require thrift
+    # Debian's python3-thrift is only for Debian's Python, which need not be the first on PATH.
+    if [[ -x /usr/bin/python3 ]]; then python=/usr/bin/python3; fi
+  fi
+  thrift --gen py -out "$1" "$root/rm/thrift/bobbin.thrift"
+  export PYTHONPATH=$1${PYTHONPATH:+:$PYTHONPATH}
+}
+
 # configure FOLDER CMAKE_OPTION...
 configure() {
   cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)" \

@@ -6,3 +6,5 @@ target_compile_definitions(bobbin_cli PRIVATE BOBBIN_VERSION="${PROJECT_VERSION}
 
 add_executable(bobbin main.cc)
 target_link_libraries(bobbin PRIVATE bobbin_cli)
+
+add_subdirectory(packaging)

@@ -16,7 +16,7 @@ namespace bobbin::cli {
 namespace {
 
 constexpr int kMisused = 2;
-constexpr std::array kCommands = {&kServe, &kReload, &kQueues, &kApps};
+constexpr std::array kCommands = {&kServe, &kWait, &kReload, &kQueues, &kApps};
 
 void print_usage(std::ostream& out) {
   out << "Usage: bobbin COMMAND [OPTION...]\n\nA ResourceManager for Hadoop YARN.\n\nCommands:\n";
@@ -62,6 +62,8 @@ int run(const std::vector<std::string>& arguments) {
     return 0;
   }
   if (first == "--help" || first == "-h" || first == "help") {
+    const auto topic = std::ranges::find(kCommands, arguments.back(), &Command::name);
+    if (topic != kCommands.end()) return run_command(**topic, {"--help"});
     print_usage(std::cout);
     return 0;
   }

@@ -18,17 +18,20 @@ namespace {
 struct DoorRow {
   Server::Door door;
   std::string_view name;
+  std::string_view endpoint;
   std::string_view key;
   conf::Address conf::AddressesSpec::* address;
 };
 
 // The web port opens last: those who wait for the server mostly ask there.
 constexpr std::array<DoorRow, 5> kDoors{{
-    {Server::kClients, "clients", "yarn.resourcemanager.address", &conf::AddressesSpec::client},
-    {Server::kMasters, "masters", "yarn.resourcemanager.scheduler.address", &conf::AddressesSpec::scheduler},
-    {Server::kNodes, "nodes", "yarn.resourcemanager.resource-tracker.address", &conf::AddressesSpec::tracker},
-    {Server::kAdmin, "admin", "yarn.resourcemanager.admin.address", &conf::AddressesSpec::admin},
-    {Server::kWeb, "web", "yarn.resourcemanager.webapp.address", &conf::AddressesSpec::web},
+    {Server::kClients, "clients", "client", "yarn.resourcemanager.address", &conf::AddressesSpec::client},
+    {Server::kMasters, "masters", "scheduler", "yarn.resourcemanager.scheduler.address",
+     &conf::AddressesSpec::scheduler},
+    {Server::kNodes, "nodes", "tracker", "yarn.resourcemanager.resource-tracker.address",
+     &conf::AddressesSpec::tracker},
+    {Server::kAdmin, "admin", "admin", "yarn.resourcemanager.admin.address", &conf::AddressesSpec::admin},
+    {Server::kWeb, "web", "web", "yarn.resourcemanager.webapp.address", &conf::AddressesSpec::web},
 }};
 
 constexpr std::string_view kThriftKey = "bobbin.thrift.address";
@@ -86,6 +89,7 @@ Result<void, Problems> Server::start() {
 
   service::Options options{.server_user = source_.variables.at("user.name")};
   if (port_problems.empty()) {
+    note_free_ports(*configuration);
     options.web_address =
         to_string(net::Address{advertised_host(configuration->server.addresses.web), address(kWeb).port});
   }
@@ -123,6 +127,18 @@ Problems Server::bind(const conf::Configuration& configuration) {
     }
   }
   return problems;
+}
+
+/// Puts each port that was left to the system into the settings, where /conf shows it to those who know only the web
+/// port.
+void Server::note_free_ports(conf::Configuration& configuration) {
+  for (const DoorRow& row : kDoors) {
+    const conf::Address& wanted = configuration.server.addresses.*row.address;
+    if (wanted.port != 0) continue;
+    const std::string taken = to_string(net::Address{wanted.host, address(row.door).port});
+    configuration.properties.set(row.key, taken, configuration.properties.find(row.key)->origin);
+    source_.overrides.emplace_back(row.key, taken);
+  }
 }
 
 Result<void> Server::open(Door door) {
@@ -173,6 +189,24 @@ Result<void> Server::open_thrift() {
 
 std::optional<net::Address> Server::thrift_address() const {
   return thrift_listener_ ? std::optional(thrift_listener_->address()) : std::nullopt;
+}
+
+std::vector<std::string_view> Server::address_keys() {
+  std::vector<std::string_view> keys{kThriftKey};
+  for (const DoorRow& row : kDoors) keys.push_back(row.key);
+  return keys;
+}
+
+std::vector<Server::Endpoint> Server::endpoints() const {
+  const conf::AddressesSpec& wanted = service_->configuration().server.addresses;
+  std::vector<Endpoint> all;
+  all.reserve(kDoors.size() + 1);
+  for (const DoorRow& row : kDoors) {
+    all.push_back({row.endpoint, row.key, {advertised_host(wanted.*row.address), address(row.door).port}});
+  }
+  if (const auto thrift = thrift_address())
+    all.push_back({"thrift", kThriftKey, {advertised_host(wanted.thrift), thrift->port}});
+  return all;
 }
 
 void Server::sample_for_web() {

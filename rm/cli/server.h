@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "conf/load.h"
@@ -25,6 +26,17 @@ class Server {
  public:
   enum Door : uint8_t { kClients, kMasters, kNodes, kAdmin, kWeb };
 
+  /// A port, as others reach it.
+  struct Endpoint {
+    /// As cluster.json has it.
+    std::string_view name;
+    /// The setting that chooses it.
+    std::string_view key;
+    net::Address address;
+  };
+
+  static std::vector<std::string_view> address_keys();
+
   Server(net::EventLoop& loop, conf::Source source);
   ~Server();
 
@@ -41,9 +53,11 @@ class Server {
   service::Service& service() { return *service_; }
   /// Empty if the default port was taken.
   std::optional<net::Address> thrift_address() const;
+  std::vector<Endpoint> endpoints() const;
 
  private:
   Problems bind(const conf::Configuration& configuration);
+  void note_free_ports(conf::Configuration& configuration);
   Result<void> open(Door door);
   Result<void> open_web(std::size_t connections);
   Result<void> open_thrift();

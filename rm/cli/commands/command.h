@@ -19,6 +19,7 @@ struct Command {
 };
 
 extern const Command kServe;
+extern const Command kWait;
 extern const Command kReload;
 extern const Command kQueues;
 extern const Command kApps;

@@ -2,6 +2,7 @@
 
 #include <boost/program_options/value_semantic.hpp>
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
 
 #include "scheduler/model/text.h"
@@ -31,6 +32,16 @@ conf::Source configuration_source(const po::variables_map& values) {
     source.overrides.emplace_back(key, setting.substr(equals + 1));
   }
   return source;
+}
+
+Result<void> require_named_server(const conf::Source& source) {
+  if (source.files.folder.empty() || !source.overrides.empty()) return {};
+  std::error_code fault;
+  for (const auto& entry : std::filesystem::directory_iterator(source.files.folder, fault)) {
+    if (entry.path().extension() == ".xml") return {};
+  }
+  return Error{ErrorCode::kRefused, "The folder " + quote(source.files.folder) +
+                                        " names no server: " + (fault ? fault.message() : "it has no XML file") + "."};
 }
 
 void print_problems(const Problems& problems) {

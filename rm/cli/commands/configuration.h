@@ -10,6 +10,10 @@ namespace bobbin::cli {
 void describe_configuration(po::options_description& options);
 conf::Source configuration_source(const po::variables_map& values);
 
+/// Fails for a folder that is missing or has no XML file, unless there is a `-D`. An ephemeral server's folder is so
+/// before and after its life, and Hadoop's default ports would lead a client to some other server.
+Result<void> require_named_server(const conf::Source& source);
+
 /// On stderr, a line for each.
 void print_problems(const Problems& problems);
 

@@ -12,7 +12,6 @@
 namespace bobbin::cli {
 namespace {
 
-constexpr std::chrono::seconds kWebTimeout{30};
 constexpr std::size_t kMaxReplyBytes = std::size_t{1} << 30;
 
 net::Address parse_server_url(const std::string& text) {
@@ -24,7 +23,8 @@ net::Address parse_server_url(const std::string& text) {
   return {url->host_address(), url->port().empty() ? conf::AddressesSpec().web.port : url->port_number()};
 }
 
-Result<net::HttpResponse> fetch_whole(const net::Address& server, net::HttpRequest request) {
+Result<net::HttpResponse> fetch_whole(const net::Address& server, net::HttpRequest request,
+                                      std::chrono::milliseconds timeout) {
   net::EventLoop loop;
   Result<net::HttpResponse> reply = net::HttpResponse();
   std::shared_ptr<net::HttpDownload> download;
@@ -39,7 +39,7 @@ Result<net::HttpResponse> fetch_whole(const net::Address& server, net::HttpReque
     if (reply->body.size() > kMaxReplyBytes) return fail({ErrorCode::kRefused, "the reply is over 1 GiB"});
     download->read(take);
   };
-  net::http_fetch(loop, server, std::move(request), kWebTimeout, [&](auto fetched) {
+  net::http_fetch(loop, server, std::move(request), timeout, [&](auto fetched) {
     if (!fetched) return fail(fetched.error());
     download = std::move(*fetched);
     reply->status = download->status();
@@ -68,17 +68,20 @@ void WebClient::describe(po::options_description& options) {
 Result<WebClient> WebClient::find(const po::variables_map& values) {
   const conf::Source source = configuration_source(values);
   if (values.contains("url")) return WebClient(parse_server_url(values["url"].as<std::string>()), calling_user(source));
+  if (const Result<void> named = require_named_server(source); !named) return named.error();
   const auto configuration = conf::load(source);
   if (configuration) return WebClient(address_to_dial(configuration->server.addresses.web), calling_user(source));
   print_problems(configuration.error());
   return Error{ErrorCode::kInvalidConfiguration, "Mend the configuration, or name the server with --url."};
 }
 
-Result<std::string> WebClient::get(const std::string& target) const {
+Result<std::string> WebClient::get(const std::string& target, std::chrono::milliseconds timeout) const {
   const char* joint = target.find('?') == std::string::npos ? "?" : "&";
   Result<net::HttpResponse> reply =
-      fetch_whole(server_, {.target = target + joint + "user.name=" + webapp::percent_encode(user_),
-                            .headers = {{"Accept", "application/json"}}});
+      fetch_whole(server_,
+                  {.target = target + joint + "user.name=" + webapp::percent_encode(user_),
+                   .headers = {{"Accept", "application/json"}}},
+                  timeout);
   if (!reply) return Error{ErrorCode::kRefused, reply.error().message + "\nIs the server running there?"};
   if (reply->status != 200) return Error{ErrorCode::kRefused, refusal_message(*reply)};
   return std::move(reply->body);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 
 #include "rm/cli/commands/command.h"
@@ -18,7 +19,8 @@ class WebClient {
 
   const net::Address& server() const { return server_; }
   /// The JSON at a path with or without a query, as the calling user. A refusal gives the server's message.
-  Result<std::string> get(const std::string& target) const;
+  Result<std::string> get(const std::string& target,
+                          std::chrono::milliseconds timeout = std::chrono::seconds(30)) const;
 
  private:
   WebClient(net::Address server, std::string user) : server_(std::move(server)), user_(std::move(user)) {}

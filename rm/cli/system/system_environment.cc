@@ -21,7 +21,7 @@ constexpr std::chrono::seconds kScriptTimeout{10};
 template <typename Value>
 void offload(net::Worker& worker, std::function<Value()> work, const service::Done<Value>& done, Value if_busy = {}) {
   const auto result = std::make_shared<Value>(std::move(if_busy));
-  const net::Task finish = [result, done] { done(std::move(*result)); };
+  net::Task finish = [result, done] { done(std::move(*result)); };
   const bool is_queued = worker.submit([work = std::move(work), result, finish] {
     *result = work();
     return finish;
@@ -71,6 +71,8 @@ void SystemEnvironment::find_groups(std::string user, service::Done<std::vector<
 }
 
 void SystemEnvironment::locate(std::string host, std::string script, service::Done<service::Location> done) {
+  // Such a name never resolves (RFC 6761). Simulated nodes rely on this answer coming at once.
+  if (host.ends_with(".invalid")) return done({});
   if (script.empty() && net::is_numeric(host)) return done({.ip = std::move(host)});
   offload<service::Location>(
       hosts_, [host = std::move(host), script = std::move(script)] { return find_location(host, script); }, done);

@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# Completion of `bobbin` for Bash, and for Zsh after `autoload bashcompinit && bashcompinit`.
+
+_bobbin() {
+  local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices choice
+  local commands="serve wait reload queues apps" client="--url --conf -D --help"
+  COMPREPLY=()
+  if ((COMP_CWORD == 1)); then
+    choices="$commands --help --version"
+  else
+    case ${COMP_WORDS[1]} in
+      help) choices=$commands ;;
+      serve) choices="--conf -D --ephemeral --exit-with-parent --simulated-nodes --help" ;;
+      wait) choices="--nodes --timeout $client" ;;
+      reload) choices=$client ;;
+      queues) choices="--partition --resource --json $client" ;;
+      apps) choices="--state --queue --user --json $client" ;;
+    esac
+    case $before in
+      --state) choices="ALL NEW NEW_SAVING SUBMITTED ACCEPTED RUNNING FINISHED FAILED KILLED" ;;
+      --json | --exit-with-parent) ;;
+      # With no choices, the shell offers file names.
+      -*) return ;;
+    esac
+  fi
+  for choice in $choices; do
+    if [[ $choice == "$word"* ]]; then COMPREPLY+=("$choice"); fi
+  done
+}
+
+complete -o default -F _bobbin bobbin
