@@ -59,7 +59,13 @@ void Application::observe(Events& events) {
 
 /// Starts the attempt's master, if the server has launched it.
 void Application::follow(const AttemptId& attempt, bool unmanaged, Events& events) {
-  const core::AttemptState state = granted(server_.door().attempt_state(user_, attempt));
+  service::AttemptReport current = granted(server_.door().attempt(user_, attempt));
+  if (current.state == core::AttemptState::kAllocated) {
+    // Placed during another node's heartbeat. A node that takes no calls must come and fetch it.
+    node(current.master_node->id).heartbeat();
+    current = granted(server_.door().attempt(user_, attempt));
+  }
+  const core::AttemptState state = current.state;
   if (state < core::AttemptState::kAllocatedSaving || state > core::AttemptState::kLaunched) return;
   if (state != core::AttemptState::kLaunched) throw Fault(name_ + " has a container for its master, but no launch");
   attempt_ = attempt;

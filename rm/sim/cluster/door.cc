@@ -41,10 +41,8 @@ Result<service::ApplicationReport> Door::application(const std::string& user, co
   return service_.reports().application(caller(user), id);
 }
 
-Result<core::AttemptState> Door::attempt_state(const std::string& user, const AttemptId& id) {
-  const auto report = service_.reports().attempt(caller(user), id);
-  if (!report) return report.error();
-  return report->state;
+Result<service::AttemptReport> Door::attempt(const std::string& user, const AttemptId& id) {
+  return service_.reports().attempt(caller(user), id);
 }
 
 std::optional<service::QueueReport> Door::queue(const std::string& user, const std::string& name) {

@@ -29,7 +29,7 @@ class Door {
   virtual Result<int32_t> set_priority(const std::string& user, const ApplicationId& id, int32_t priority);
 
   virtual Result<service::ApplicationReport> application(const std::string& user, const ApplicationId& id);
-  virtual Result<core::AttemptState> attempt_state(const std::string& user, const AttemptId& id);
+  virtual Result<service::AttemptReport> attempt(const std::string& user, const AttemptId& id);
   /// With its children and its applications.
   virtual std::optional<service::QueueReport> queue(const std::string& user, const std::string& name);
   virtual std::vector<service::QueueRights> queue_rights(const std::string& user);

@@ -30,7 +30,7 @@ void add_admin_methods(Methods& methods);
 Result<service::MasterCaller> identify_master(service::Service& service, const std::string& secret);
 
 template <typename Outcome, typename Value>
-void answer(const Call& call, Result<Value> result) {
+void answer(const Call& call, Result<Value>&& result) {
   if (!result) return call.fail(Refusal(result.error()));
   Outcome outcome;
   if constexpr (!std::is_void_v<Value>) {

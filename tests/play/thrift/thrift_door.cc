@@ -74,13 +74,13 @@ class ThriftDoor final : public Door {
       return from_idl(report, types_);
     });
   }
-  Result<core::AttemptState> attempt_state(const std::string& user, const AttemptId& id) override {
+  Result<service::AttemptReport> attempt(const std::string& user, const AttemptId& id) override {
     return outcome_of([&] {
       std::vector<idl::AttemptReport> attempts;
       client_.list_attempts(attempts, user, to_string(id.application));
       const auto found = std::ranges::find(attempts, to_string(id), &idl::AttemptReport::id);
       if (found == attempts.end()) throw Fault(to_string(id) + " is not listed");
-      return thrift::same_number<core::AttemptState>(found->state);
+      return from_idl(*found);
     });
   }
   std::optional<service::QueueReport> queue(const std::string& user, const std::string& name) override {

@@ -168,6 +168,11 @@ service::ApplicationReport from_idl(const idl::ApplicationReport& report, const 
   return out;
 }
 
+service::AttemptReport from_idl(const idl::AttemptReport& attempt) {
+  return {.state = same_number<core::AttemptState>(attempt.state),
+          .master_node = attempt.__isset.master_node ? node_from(attempt.master_node) : nullptr};
+}
+
 service::QueueReport from_idl(const idl::QueueReport& queue) {
   service::QueueReport out{.path = queue.path, .state = same_number<service::QueueReport::State>(queue.state)};
   out.capacity = static_cast<float>(queue.capacity);

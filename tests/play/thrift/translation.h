@@ -15,6 +15,7 @@ idl::AllocateRequest request_for(const service::AllocateRequest& request, const 
 service::NodeRegistrationReply from_idl(const idl::NodeRegistrationReply& reply);
 service::HeartbeatReply from_idl(const idl::HeartbeatReply& reply, const NodeId& node, const ResourceTypes& types);
 service::ApplicationReport from_idl(const idl::ApplicationReport& report, const ResourceTypes& types);
+service::AttemptReport from_idl(const idl::AttemptReport& attempt);
 service::QueueReport from_idl(const idl::QueueReport& queue);
 service::MasterRegistrationReply from_idl(const idl::MasterRegistrationReply& reply, const ResourceTypes& types);
 service::AllocateReply from_idl(const idl::AllocateReply& reply, const ResourceTypes& types);

@@ -23,7 +23,7 @@ std::string free_ports(const std::string& host = "${yarn.resourcemanager.hostnam
   for (const char* door : {"", "scheduler.", "resource-tracker.", "admin.", "webapp."}) {
     options.append(" '-Dyarn.resourcemanager.").append(door).append("address=").append(host).append(":0'");
   }
-  return options;
+  return options.append(" '-Dbobbin.thrift.address=").append(host).append(":0'");
 }
 
 /// The real program, with its two outputs as one.
