@@ -67,6 +67,15 @@ Outcome identify_and_run(Call& call, const Route& route) {
   return {};
 }
 
+/// Hadoop's Java clients, `yarn schedulerconf` among them, ask this first to get their cookie. It allows another
+/// site's page nothing.
+Outcome answer_options(Call& call, const RouteMatch& match) {
+  claimed_identity(call);
+  if (Outcome allowed = check_anonymous(call, {.method = "GET"}); !allowed) return allowed;
+  call.add_header("Allow", join(match.allowed, ", "));
+  return call.send_status(200);
+}
+
 Failure no_route(Call& call, const RouteMatch& match) {
   if (match.allowed.empty()) return {kNotFound, "Nothing is served at " + quote(call.url()) + "."};
   const std::string methods = join(match.allowed, ", ");
@@ -82,6 +91,7 @@ Outcome dispatch(Call& call) {
   call.target = std::move(*target);
 
   RouteMatch match = match_route(routes(), call.request().method, call.target.segments());
+  if (call.request().method == "OPTIONS" && !match.allowed.empty()) return answer_options(call, match);
   if (match.route == nullptr) return no_route(call, match);
   const Route& route = *match.route;
   call.parameters = std::move(match.parameters);

@@ -33,6 +33,14 @@ TEST_F(Safety, TheCookieNamesItsUserUntilItExpires) {
   EXPECT_EQ(user_seen("", cookie), "dr.who");
 }
 
+TEST_F(Safety, HadoopsClientsGetTheirCookieByOptions) {
+  start();
+  const net::HttpResponse reply = send("OPTIONS", "/ws/v1/cluster/scheduler-conf?user.name=alice");
+  EXPECT_EQ(reply.status, 200);
+  EXPECT_THAT(header_of(reply, "Set-Cookie"), testing::StartsWith("hadoop.auth=\"u=alice&p=alice&t=simple&e="));
+  EXPECT_EQ(header_of(reply, "Access-Control-Allow-Origin"), "");
+}
+
 TEST_F(Safety, DoAsNeedsAProxyUser) {
   cluster.site().core["hadoop.proxyuser.hue.users"] = "alice";
   cluster.site().core["hadoop.proxyuser.hue.hosts"] = "127.0.0.1";

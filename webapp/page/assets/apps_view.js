@@ -88,13 +88,14 @@ const searchText = (app) =>
 
 export function render({ summary }) {
   const state = option("state").toUpperCase();
-  const caused = summary.apps.filter((app) => !option("cause") || app.waitCause === option("cause"));
+  const cause = option("cause");
+  const caused = summary.apps.filter((app) => !cause || app.waitCause === cause);
   const found = searched(caused, searchText);
   const rows = found.filter((app) => isIn(app, state)).reverse();
   const filters = [
     filterButton("queue", `Queue ${option("queue")}`),
     filterButton("user", `User ${option("user")}`),
-    filterButton("cause", causeName(option("cause"))),
+    filterButton("cause", causeName(cause)),
   ];
   const empty = summary.apps.length ? "No application matches." : "No applications yet.";
   return [

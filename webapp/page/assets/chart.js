@@ -25,8 +25,8 @@ export function chart(history, { index, type }) {
   const span = Math.max(last.time - samples[0].time, 1);
   const highest = (name) => Math.max(...samples.map((sample) => sample[name]));
   // Demand can be many times the cluster, and would flatten everything else.
-  const top =
-    Math.max(highest("used"), highest("total"), Math.min(highest("wanted"), 1.5 * highest("total"))) * 1.08 || 1;
+  const shownDemand = Math.min(highest("wanted"), 1.5 * highest("total") || Infinity);
+  const top = 1.08 * Math.max(highest("used"), highest("total"), shownDemand, 1);
   const x = (sample) => SIZE * (1 - (last.time - sample.time) / span);
   const y = (number) => SIZE * (1 - Math.min(number / top, 1));
   const line = (name) => `M0 ${y(samples[0][name])}${samples.map((each) => `L${x(each)} ${y(each[name])}`).join("")}`;

@@ -56,7 +56,8 @@ export function subtree(queues, top, lens) {
     if (queue.path !== top && !queue.path.startsWith(`${top}.`)) continue;
     const parent = rows.get(queue.path.slice(0, queue.path.lastIndexOf(".")));
     const figure = figuresOf(queue, lens);
-    const row = { ...queue, parent, depth: parent ? parent.depth + 1 : 0, waits: {} };
+    const { path, state, leaf, applications } = queue;
+    const row = { path, state, leaf, applications, parent, depth: parent ? parent.depth + 1 : 0, waits: {} };
     for (const name of ["guaranteed", "maximum", "used", "pending"]) row[name] = figure(name);
     rows.set(queue.path, row);
     for (const [cause, apps] of Object.entries(queue.waits)) {
@@ -77,10 +78,11 @@ export function waitLinks(row) {
 
 /** Sets `open` on each row. A search unfolds the way to whatever it finds. */
 function visibleRows(rows) {
-  const filtered = option("q").trim() || option("busy");
+  const busyOnly = option("busy");
+  const filtered = option("q").trim() || busyOnly;
   const kept = new Set();
   for (const row of searched(rows, ({ path }) => path)) {
-    if (option("busy") && row.applications === 0) continue;
+    if (busyOnly && row.applications === 0) continue;
     for (let above = row; above && !kept.has(above); above = above.parent) kept.add(above);
   }
   return rows.filter((row) => {
@@ -116,7 +118,7 @@ export function treeCard(rows, lens, scale) {
   const waits = (row) => (row.leaf || !row.open) && waitLinks(row);
   const columns = [
     { title: "Queue", cell: nameCell },
-    { title: `0 to ${amount(scale, lens.type)}`, class: "wide", cell: (row) => capacityBar(row, scale) },
+    { title: scale > 0 && `0 to ${amount(scale, lens.type)}`, class: "wide", cell: (row) => capacityBar(row, scale) },
     figure("Used", "used"),
     figure("Guaranteed", "guaranteed"),
     figure("Maximum", "maximum"),
