@@ -1,5 +1,6 @@
 #include "webapp/format/body.h"
 
+#include <algorithm>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
@@ -10,6 +11,11 @@
 namespace bobbin::webapp {
 namespace {
 
+/// Null in place of an element that stands for JSON's null.
+const conf::XmlElement* unless_nil(const conf::XmlElement* element) {
+  return element != nullptr && element->attribute("nil") == nullptr ? element : nullptr;
+}
+
 /// Turns JSON into elements, within a budget: an array repeats its name for each item, so a small body could
 /// otherwise take a great deal of memory.
 class ElementBuilder {
@@ -17,7 +23,7 @@ class ElementBuilder {
   bool exhausted() const { return bytes_ > kMaxElementBytes; }
 
   void add(conf::XmlElement& parent, std::string_view name, const boost::json::value& value) {
-    if (value.is_null() || exhausted()) return;
+    if (exhausted()) return;
     if (value.is_array()) {
       for (const auto& item : value.get_array()) add(parent, name, item);
       return;
@@ -31,6 +37,8 @@ class ElementBuilder {
   void fill(conf::XmlElement& element, const boost::json::value& value) {
     if (value.is_object()) {
       for (const auto& member : value.get_object()) add(element, member.key(), member.value());
+    } else if (value.is_null()) {
+      element.attributes.emplace_back("nil", "true");
     } else if (value.is_string()) {
       element.text = std::string_view(value.get_string());
     } else if (value.is_double()) {
@@ -76,14 +84,14 @@ Result<conf::XmlElement> parse_body(std::string_view bytes, Format format, std::
 }
 
 Fields Fields::operator[](std::string_view name) const {
-  return {element_ != nullptr ? element_->child(name) : nullptr, *fault_};
+  return {element_ != nullptr ? unless_nil(element_->child(name)) : nullptr, *fault_};
 }
 
 std::vector<Fields> Fields::all(std::string_view name) const {
   std::vector<Fields> found;
   if (element_ == nullptr) return found;
   for (const conf::XmlElement& child : element_->children) {
-    if (child.name == name) found.emplace_back(&child, *fault_);
+    if (child.name == name && unless_nil(&child) != nullptr) found.emplace_back(&child, *fault_);
   }
   return found;
 }
@@ -93,11 +101,11 @@ std::vector<std::pair<std::string, Fields>> Fields::entries() const {
   if (element_ == nullptr) return found;
   if (!trim(element_->text).empty()) reject("a map");
   for (const conf::XmlElement& child : element_->children) {
-    const Fields entry(&child, *fault_);
-    if (child.name == "entry") {
-      found.emplace_back(entry.required("key").text().value_or(""), entry["value"]);
-    } else {
+    const Fields entry(unless_nil(&child), *fault_);
+    if (child.name != "entry") {
       found.emplace_back(child.name, entry);
+    } else if (entry) {
+      found.emplace_back(entry.required("key").text().value_or(""), entry["value"]);
     }
   }
   return found;
@@ -141,6 +149,14 @@ Fields Fields::required(std::string_view name) const {
   const Fields child = (*this)[name];
   if (!child && element_ != nullptr && !*fault_) *fault_ = quote(element_->name) + " lacks " + quote(name) + ".";
   return child;
+}
+
+void Fields::allow_only(const std::vector<std::string>& names) const {
+  if (element_ == nullptr) return;
+  for (const conf::XmlElement& child : element_->children) {
+    if (*fault_ || std::ranges::find(names, child.name) != names.end()) continue;
+    *fault_ = quote(child.name).append(" is not one of ").append(join(names, ", ")).append(".");
+  }
 }
 
 void Fields::reject(std::string_view expected) const {

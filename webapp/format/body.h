@@ -16,11 +16,11 @@ namespace bobbin::webapp {
 
 inline constexpr std::size_t kMaxBodyBytes = std::size_t{4} << 20;
 
-/// A request's body as elements, whichever format it came in: a JSON array is a repeated element, and null is none.
+/// A request's body as elements, whichever format it came in: a JSON array is a repeated element.
 /// JSON may leave out the outermost name, `root`. Any thread may call this.
 Result<conf::XmlElement> parse_body(std::string_view bytes, Format format, std::string_view root);
 
-/// Reads the fields of one element of a body. A missing element reads as an empty one. A value of the wrong kind reads
+/// Reads the fields of one element of a body. A missing or null one reads as empty. A value of the wrong kind reads
 /// as missing and is noted in `fault`, so that a caller reads everything and then checks once.
 class Fields {
  public:
@@ -41,6 +41,8 @@ class Fields {
 
   /// The child of that name, which it is a fault to leave out.
   Fields required(std::string_view name) const;
+  /// Makes it a fault to have a child of any other name.
+  void allow_only(const std::vector<std::string>& names) const;
   /// Notes that this element should have been `expected`, unless there is an earlier fault.
   void reject(std::string_view expected) const;
 

@@ -24,7 +24,7 @@ std::size_t append_wide_character(std::string& out, std::string_view text) {
 }
 
 /// `escape(character)` sees every control character and every one of `Special`.
-template <char... Special, typename Escape>
+template <unsigned char... Special, typename Escape>
 void append_escaped(std::string& out, std::string_view text, const Escape& escape) {
   const auto needs_care = [](unsigned char byte) { return byte < 0x20 || byte >= 0x80 || ((byte == Special) || ...); };
   while (true) {

@@ -17,8 +17,8 @@ std::string short_decimal(float number) {
 
 std::string vector_text(const CapacityVector& vector, const ResourceTypes& types) {
   if (vector.empty()) return "0";
-  std::vector<std::string> entries;
-  for (std::size_t type = 0; type < vector.size; ++type) entries.push_back(vector_entry(vector, type));
+  std::vector<std::string> entries(vector.size);
+  for (std::size_t type = 0; type < vector.size; ++type) entries[type] = vector_entry(vector, type);
   const bool uniform = std::ranges::count(entries, entries.front()) == vector.size;
   if (uniform && vector.units[0] != CapacityUnit::kAbsolute) return entries.front();
   for (std::size_t type = 0; type < vector.size; ++type) entries[type].insert(0, types.list[type].name + "=");

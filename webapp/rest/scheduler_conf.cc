@@ -11,19 +11,36 @@ service::SettingChanges read_changes(const Fields& map) {
   return changes;
 }
 
-std::vector<service::QueueChange> read_queue_changes(const Fields& body, std::string_view name) {
+/// The documented names of a change's parts, or those that `yarn schedulerconf` sends.
+struct Spelling {
+  std::string removed, added, updated, global, path;
+};
+
+Spelling spelling_of(const Fields& body) {
+  if (body["addQueueInfo"] || body["removeQueueInfo"] || body["updateQueueInfo"] || body["globalParams"]) {
+    return {"removeQueueInfo", "addQueueInfo", "updateQueueInfo", "globalParams", "queue"};
+  }
+  return {"remove-queue", "add-queue", "update-queue", "global-updates", "queue-name"};
+}
+
+std::vector<service::QueueChange> read_queue_changes(const std::vector<Fields>& queues, const std::string& path) {
   std::vector<service::QueueChange> changes;
-  for (const Fields& queue : body.all(name)) {
-    changes.push_back({queue.required("queue-name").text().value_or(""), read_changes(queue["params"])});
+  changes.reserve(queues.size());
+  for (const Fields& queue : queues) {
+    queue.allow_only({path, "params"});
+    changes.push_back({queue.required(path).text().value_or(""), read_changes(queue["params"])});
   }
   return changes;
 }
 
+/// A part that is misspelled is refused, or else a change could succeed without being made.
 service::Mutation read_mutation(const Fields& body) {
-  return {.removed = body.texts("remove-queue"),
-          .added = read_queue_changes(body, "add-queue"),
-          .updated = read_queue_changes(body, "update-queue"),
-          .global = read_changes(body["global-updates"])};
+  const Spelling names = spelling_of(body);
+  body.allow_only({names.removed, names.added, names.updated, names.global, "subClusterId"});
+  return {.removed = body.texts(names.removed),
+          .added = read_queue_changes(body.all(names.added), names.path),
+          .updated = read_queue_changes(body.all(names.updated), names.path),
+          .global = read_changes(body[names.global])};
 }
 
 Outcome send_properties(Call& call, conf::Properties properties) {

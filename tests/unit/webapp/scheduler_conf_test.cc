@@ -75,6 +75,19 @@ TEST_F(SchedulerConf, QueueAdministratorsChangeTheirOwnQueues) {
   EXPECT_EQ(get(kPath + "/format?user.name=bob").status, 403);
 }
 
+TEST_F(SchedulerConf, TakesWhatTheYarnCommandSendsAndRefusesOtherSpellings) {
+  start();
+  EXPECT_EQ(put("admin", R"({"addQueueInfo":[{"queue":"root.c","params":{"capacity":"10"}}],"removeQueueInfo":[],
+    "updateQueueInfo":[{"queue":"root.b","params":{"acl_administer_queue":null,"capacity":"40"}}],
+    "subClusterId":"","globalParams":{"a.b":"5"}})"),
+            200);
+  const std::string properties = get(kPath + "?user.name=admin").body;
+  EXPECT_THAT(properties, HasSubstr(R"(root.c.capacity","value":"10")"));
+  EXPECT_THAT(properties, HasSubstr(R"("a.b","value":"5")"));
+  EXPECT_THAT(properties, Not(HasSubstr("root.b.acl_administer_queue")));
+  EXPECT_EQ(put("admin", R"({"remove-queues":["root.c"]})"), 400);
+}
+
 TEST_F(SchedulerConf, OnlyAChangeThatIsMadeCountsAndFormatUndoesIt) {
   start();
   const auto factor = [&] {

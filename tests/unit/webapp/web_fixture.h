@@ -33,7 +33,7 @@ class Web : public ::testing::Test {
     cluster.site().machine("n1");
   }
 
-  void start(Surroundings surroundings = {}, sim::Job job = {.nickname = "x", .queue = "a"}) {
+  void start(Surroundings surroundings = {}, const sim::Job& job = {.nickname = "x", .queue = "a"}) {
     ASSERT_TRUE(cluster.start());
     cluster.add_node("n1", {8192, 8}).join();
     app = *cluster.submit(job);
