@@ -1,4 +1,6 @@
 find_path(RAPIDXML_INCLUDE_DIR rapidxml/rapidxml.hpp REQUIRED)
 
-bobbin_library(bobbin_conf PUBLIC bobbin_model PRIVATE Boost::json)
+bobbin_library(bobbin_conf EXCLUDE yunikorn PUBLIC bobbin_model PRIVATE Boost::json)
 target_include_directories(bobbin_conf SYSTEM PRIVATE ${RAPIDXML_INCLUDE_DIR})
+
+add_subdirectory(yunikorn)

@@ -16,7 +16,7 @@ namespace bobbin::cli {
 namespace {
 
 constexpr int kMisused = 2;
-constexpr std::array kCommands = {&kServe, &kWait, &kReload, &kQueues, &kApps};
+constexpr std::array kCommands = {&kServe, &kWait, &kReload, &kQueues, &kApps, &kImport};
 
 void print_usage(std::ostream& out) {
   out << "Usage: bobbin COMMAND [OPTION...]\n\nA ResourceManager for Hadoop YARN.\n\nCommands:\n";
@@ -35,11 +35,15 @@ int run_command(const Command& command, const std::vector<std::string>& argument
     const int style = po::command_line_style::default_style ^ po::command_line_style::allow_guessing;
     const po::parsed_options parsed = po::command_line_parser(arguments).options(options).style(style).run();
     const auto strays = po::collect_unrecognized(parsed.options, po::include_positional);
-    if (!strays.empty()) throw po::error("unexpected argument " + quote(strays.front()));
+    if (!strays.empty() && command.operands.empty()) throw po::error("unexpected argument " + quote(strays.front()));
     po::variables_map values;
     po::store(parsed, values);
+    if (!strays.empty()) values.emplace(kOperands, po::variable_value(strays, false));
     if (!values.contains("help")) return command.run(values);
-    std::cout << "Usage: bobbin " << command.name << " [OPTION...]\n\n" << command.summary << "\n\n" << options;
+    std::cout << "Usage: bobbin " << command.name << " "
+              << (command.operands.empty() ? "[OPTION...]" : command.operands) << "\n\n"
+              << command.summary << "\n\n"
+              << options;
     return 0;
   } catch (const po::error& misuse) {
     std::cerr << "bobbin " << command.name << ": " << misuse.what() << ". Try `bobbin " << command.name

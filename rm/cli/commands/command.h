@@ -16,12 +16,17 @@ struct Command {
   void (*describe)(po::options_description& options);
   /// Gives the exit status. Throws `po::error` for an option that is misused.
   int (*run)(const po::variables_map& values);
+  /// What it takes besides options, as its usage shows it. `run` finds those words under `kOperands`.
+  std::string_view operands;
 };
+
+inline constexpr const char* kOperands = "operands";
 
 extern const Command kServe;
 extern const Command kWait;
 extern const Command kReload;
 extern const Command kQueues;
 extern const Command kApps;
+extern const Command kImport;
 
 }  // namespace bobbin::cli

@@ -1,0 +1,1 @@
+bobbin_test(yunikorn_test bobbin_yunikorn bobbin_sim)
