@@ -780,6 +780,33 @@ components:
           type: object
           properties:
             queue: {type: array, items: {$ref: '#/components/schemas/Queue'}}
+        quotas: {$ref: '#/components/schemas/Quotas'}
+    Quotas:
+      description: Bobbin's own. Present only where the queue has quotas. A maximum is absent where there is none.
+      type: object
+      required: [quota]
+      properties:
+        quota:
+          type: array
+          items:
+            type: object
+            required: [kind, name, wildcard, runningApplications, waitingApplications, resources]
+            properties:
+              kind: {enum: [user, group]}
+              name: {type: string}
+              wildcard: {type: boolean, description: Whether the limits come from the entry `*`}
+              runningApplications: {type: integer}
+              waitingApplications: {type: integer, description: Those that wait on this quota or another}
+              maxApplications: {type: integer}
+              resources:
+                type: array
+                items:
+                  type: object
+                  required: [name, used]
+                  properties:
+                    name: {type: string}
+                    used: {type: integer}
+                    maximum: {type: integer}
     Overview:
       type: object
       required: [scheduler]
@@ -1205,6 +1232,7 @@ components:
         applications: {type: integer}
         partitions: {type: array, items: {$ref: '#/components/schemas/QueuePartition'}}
         users: {type: array, items: {$ref: '#/components/schemas/User'}}
+        quotas: {$ref: '#/components/schemas/Quotas'}
         settings: {type: array, items: {$ref: '#/components/schemas/Setting'}}
     AppSummary:
       type: object

@@ -326,6 +326,25 @@ struct QueuePartition {
   7: Resource maximum
 }
 
+enum QuotaKind { USER = 0, GROUP = 1 }
+
+/** One user's or group's usage against a queue's quota, over the queue's subtree and all partitions. */
+struct QuotaUsage {
+  1: QuotaKind kind
+  /** "*" is the pool of groups, or the entry for users while no user comes under it. */
+  2: string name
+  /** Whether the limits come from the entry "*". */
+  3: bool wildcard
+  4: Resource used
+  /** Only the types that it limits, named as in `ClusterReport.resource_units`. */
+  5: map<string, i64> maximum
+  6: i32 running_applications
+  /** Those that wait on this quota or another. */
+  7: i32 waiting_applications
+  /** Absent for no limit. */
+  8: optional i32 maximum_applications
+}
+
 /** Its capacities and amounts are those of the default partition. */
 struct QueueReport {
   1: string name
@@ -352,6 +371,7 @@ struct QueueReport {
   17: list<string> children
   /** The live applications in and below it that the caller may view. Only `get_queue` lists them. */
   18: list<ApplicationId> applications
+  19: list<QuotaUsage> quotas
 }
 
 /** What a user may do in a queue. */

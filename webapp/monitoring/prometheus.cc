@@ -35,6 +35,8 @@ class MetricsPage {
                 [](const scheduler::UserPartitionUsage& row) { return row.usage.pending; });
     write_users("bobbin_user_limit_resource", "A user's limit in a leaf.",
                 [](const scheduler::UserPartitionUsage& row) { return row.limit; });
+    write_quota_resources();
+    write_quota_applications();
     return out_.finish();
   }
 
@@ -153,6 +155,46 @@ class MetricsPage {
         }
       }
     }
+  }
+
+  template <typename Visit>
+  void for_each_quota(const Visit& visit) const {
+    for (const QueueKey queue : queues_.order) {
+      for (const scheduler::QuotaUsage& row : queues_.quotas[queue])
+        visit(path(queue), bobbin::to_string(row.kind), row);
+    }
+  }
+
+  void write_quota_resources() {
+    const auto write_amounts = [&](std::string_view queue, std::string_view kind, std::string_view holder,
+                                   const Resource& amounts) {
+      for (std::size_t type = 0; type < types().size(); ++type) {
+        if (amounts[type] >= kMaxAmount) continue;
+        out_.sample({{"queue", queue}, {"kind", kind}, {"name", holder}, {"resource", types()[type].name}},
+                    amounts[type]);
+      }
+    };
+    out_.gauge("bobbin_quota_used_resource", "What a user or group holds or has reserved under a quota.");
+    for_each_quota([&](std::string_view queue, std::string_view kind, const scheduler::QuotaUsage& row) {
+      write_amounts(queue, kind, row.holder, row.used);
+    });
+    out_.gauge("bobbin_quota_maximum_resource", "A quota's maximum, for each type that it limits.");
+    for_each_quota([&](std::string_view queue, std::string_view kind, const scheduler::QuotaUsage& row) {
+      if (row.quota.max_resources) write_amounts(queue, kind, row.holder, *row.quota.max_resources);
+    });
+  }
+
+  void write_quota_applications() {
+    out_.gauge("bobbin_quota_applications", "The applications under a quota that count, and that wait on a quota.");
+    for_each_quota([&](std::string_view queue, std::string_view kind, const scheduler::QuotaUsage& row) {
+      out_.sample({{"queue", queue}, {"kind", kind}, {"name", row.holder}, {"state", "running"}}, row.running_apps);
+      out_.sample({{"queue", queue}, {"kind", kind}, {"name", row.holder}, {"state", "waiting"}}, row.waiting_apps);
+    });
+    out_.gauge("bobbin_quota_maximum_applications", "A quota's most running applications, if it limits them.");
+    for_each_quota([&](std::string_view queue, std::string_view kind, const scheduler::QuotaUsage& row) {
+      const int32_t most = row.quota.max_applications.value_or(0);
+      if (most > 0) out_.sample({{"queue", queue}, {"kind", kind}, {"name", row.holder}}, most);
+    });
   }
 
   QueuesSnapshot queues_;

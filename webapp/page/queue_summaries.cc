@@ -1,5 +1,6 @@
 #include "scheduler/model/text.h"
 #include "scheduler/scheduler.h"
+#include "webapp/format/quotas.h"
 #include "webapp/http/call.h"
 #include "webapp/page/amounts.h"
 #include "webapp/page/page.h"
@@ -104,6 +105,7 @@ Outcome get_queue_details(Call& call) {
       amounts.write("masterLimit", row.master_limit);
     });
     out.array("users", usage.users, [&](const auto& user) { write_queue_user(out, amounts, state.partitions, user); });
+    write_quotas(out, scheduler::report_quotas(state, key), call.service.resource_types());
     out.array("settings", effective_settings(state.tree, key),
               [&](const EffectiveSetting& setting) { write_effective_setting(out, setting); });
   });

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "scheduler/model/text.h"
+#include "webapp/format/quotas.h"
 #include "webapp/format/resources.h"
 #include "webapp/http/call.h"
 #include "webapp/rest/rest.h"
@@ -62,6 +63,7 @@ class SchedulerDocument {
     write_health();
     write_policies(root);
     write_creation(root);
+    write_quotas(out_, snapshot_.quotas[key], snapshot_.resources.types);
   }
 
  private:
@@ -71,8 +73,10 @@ class SchedulerDocument {
   void write_children(const Queue& parent) {
     std::vector<QueueKey> children = parent.children;
     std::ranges::stable_partition(children, [&](QueueKey child) { return tree_[child].is_leaf(); });
-    out_.wrapped_list("queues", "queue", children,
-                      [&](QueueKey child) { write_queue(tree_[child], snapshot_.usage[child]); });
+    out_.wrapped_list("queues", "queue", children, [&](QueueKey child) {
+      write_queue(tree_[child], snapshot_.usage[child]);
+      write_quotas(out_, snapshot_.quotas[child], snapshot_.resources.types);
+    });
   }
 
   void write_queue(const Queue& queue, const QueueUsage& usage) {

@@ -12,7 +12,10 @@ QueuesSnapshot::QueuesSnapshot(const service::Service& service)
       partitions(service.scheduler().partitions()),
       tree(service.scheduler().tree()),
       order(tree.subtree()) {
-  for (const QueueKey queue : order) usage.edit(queue) = scheduler::report_queue(service.scheduler().state(), queue);
+  for (const QueueKey queue : order) {
+    usage.edit(queue) = scheduler::report_queue(service.scheduler().state(), queue);
+    quotas.edit(queue) = scheduler::report_quotas(service.scheduler().state(), queue);
+  }
 }
 
 void QueuesSnapshot::count_applications(const service::Service& service) {

@@ -8,6 +8,7 @@
 #include "rm/service/service.h"
 #include "scheduler/model/blocker.h"
 #include "scheduler/queues/queue_tree.h"
+#include "scheduler/report/quota_report.h"
 #include "scheduler/report/usage_report.h"
 
 namespace bobbin::webapp {
@@ -38,6 +39,7 @@ struct QueuesSnapshot {
   /// Depth first, each parent before its children.
   std::vector<QueueKey> order;
   KeyedVector<QueueKey, scheduler::QueueUsage> usage;
+  KeyedVector<QueueKey, std::vector<scheduler::QuotaUsage>> quotas;
   KeyedVector<QueueKey, Counts> counts;
   /// For each leaf.
   KeyedVector<QueueKey, WaitCounts> waits;

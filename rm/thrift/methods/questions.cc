@@ -2,6 +2,7 @@
 #include "rm/thrift/records/common.h"
 #include "rm/thrift/records/reports.h"
 #include "scheduler/model/text.h"
+#include "scheduler/scheduler.h"
 
 namespace bobbin::thrift {
 namespace {
@@ -75,23 +76,33 @@ Result<std::vector<idl::NodeReport>> list_nodes(service::Service& service, const
               [&](const auto& node) { return to_idl(node, service.resource_types()); });
 }
 
+idl::QueueReport with_quotas(const service::Service& service, const service::QueueReport& queue) {
+  const scheduler::State& state = service.scheduler().state();
+  idl::QueueReport out = to_idl(queue, service.resource_types());
+  if (const QueueKey key = state.tree.find(queue.path).key) {
+    out.quotas = each(scheduler::report_quotas(state, key),
+                      [&](const auto& row) { return to_idl(row, service.resource_types()); });
+  }
+  return out;
+}
+
 Result<idl::QueueReport> get_queue(service::Service& service, const service::Caller& caller,
                                    const BOBBIN_ARGS(get_queue) & args) {
   const auto queue = service.reports().queue(caller, {.name = args.name, .applications = true, .children = true});
   if (!queue) throw Refusal(idl::Reason::NO_QUEUE, quote(args.name) + " names no queue, or more than one.");
-  return to_idl(*queue, service.resource_types());
+  return with_quotas(service, *queue);
 }
 
-void flatten(const service::QueueReport& queue, const ResourceTypes& types, std::vector<idl::QueueReport>& out) {
-  out.push_back(to_idl(queue, types));
-  for (const service::QueueReport& child : queue.children) flatten(child, types, out);
+void flatten(const service::Service& service, const service::QueueReport& queue, std::vector<idl::QueueReport>& out) {
+  out.push_back(with_quotas(service, queue));
+  for (const service::QueueReport& child : queue.children) flatten(service, child, out);
 }
 
 Result<std::vector<idl::QueueReport>> list_queues(service::Service& service, const service::Caller& caller,
                                                   const BOBBIN_ARGS(list_queues) &) {
   const auto root = service.reports().queue(caller, {.name = "root", .children = true, .recursive = true});
   std::vector<idl::QueueReport> queues;
-  if (root) flatten(*root, service.resource_types(), queues);
+  if (root) flatten(service, *root, queues);
   return queues;
 }
 

@@ -126,4 +126,20 @@ idl::QueueReport to_idl(const service::QueueReport& queue, const ResourceTypes& 
   return out;
 }
 
+idl::QuotaUsage to_idl(const scheduler::QuotaUsage& usage, const ResourceTypes& types) {
+  idl::QuotaUsage out;
+  out.kind = usage.kind == QuotaKind::kUser ? idl::QuotaKind::USER : idl::QuotaKind::GROUP;
+  out.name = usage.holder;
+  out.wildcard = usage.by_wildcard;
+  out.used = to_idl(usage.used, types);
+  for (std::size_t type = 0; usage.quota.max_resources && type < types.size(); ++type) {
+    if (const int64_t most = (*usage.quota.max_resources)[type]; most < kMaxAmount)
+      out.maximum[types.list[type].name] = most;
+  }
+  out.running_applications = usage.running_apps;
+  out.waiting_applications = usage.waiting_apps;
+  if (usage.quota.max_applications > 0) out.__set_maximum_applications(*usage.quota.max_applications);
+  return out;
+}
+
 }  // namespace bobbin::thrift

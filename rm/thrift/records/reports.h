@@ -3,6 +3,7 @@
 #include "bobbin_types.h"
 #include "rm/service/reports/report_types.h"
 #include "scheduler/model/resource_types.h"
+#include "scheduler/report/quota_report.h"
 
 namespace bobbin::thrift {
 
@@ -13,5 +14,6 @@ idl::AttemptReport to_idl(const service::AttemptReport& attempt);
 idl::ContainerReport to_idl(const service::ContainerReport& container, const ResourceTypes& types);
 /// Its children and applications are only named.
 idl::QueueReport to_idl(const service::QueueReport& queue, const ResourceTypes& types);
+idl::QuotaUsage to_idl(const scheduler::QuotaUsage& usage, const ResourceTypes& types);
 
 }  // namespace bobbin::thrift

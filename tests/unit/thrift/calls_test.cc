@@ -192,6 +192,28 @@ TEST_F(ThriftCalls, AClientSetsTheExpiryAndFailsAnAttempt) {
   EXPECT_THAT(report(id).attempt, testing::EndsWith("_000002"));
 }
 
+TEST_F(ThriftCalls, TheTreeShowsUsageAgainstQuotas) {
+  cluster.site().capacity["root.user-quota.*.maximum-resources"] = "[memory=4096]";
+  cluster.site().capacity["root.user-quota.*.maximum-applications"] = "1";
+  ASSERT_TRUE(cluster.refresh());
+  join();
+  submit();
+  submit();
+  beat();
+  std::vector<idl::QueueReport> queues;
+  client->list_queues(queues, kAdministrator);
+  EXPECT_EQ(queues.at(1).quotas.size(), 0);
+  ASSERT_EQ(queues.at(0).quotas.size(), 1);
+  const idl::QuotaUsage& quota = queues[0].quotas[0];
+  EXPECT_EQ(quota.name, "alice");
+  EXPECT_TRUE(quota.wildcard);
+  EXPECT_EQ(quota.used.memory_mb, 1024);
+  EXPECT_THAT(quota.maximum, ElementsAre(testing::Pair("memory-mb", 4096)));
+  EXPECT_EQ(quota.running_applications, 1);
+  EXPECT_EQ(quota.waiting_applications, 1);
+  EXPECT_EQ(quota.maximum_applications, 1);
+}
+
 TEST_F(ThriftCalls, AnAdministratorReadsTheTreeAndTheLabels) {
   std::vector<idl::QueueReport> queues;
   client->list_queues(queues, kAdministrator);

@@ -77,6 +77,26 @@ function usersCard(queue, lens) {
   return card("Users", key, table({ columns, rows, sort: "-used", empty: "Nobody has an application here." }));
 }
 
+function quotasCard(queue, lens) {
+  const rows = queue.quotas.quota.map((quota) => ({ ...quota, ...quota.resources[lens.index], name: quota.name }));
+  const limit = (most, show) => (most === undefined ? h("span.nothing", null, "none") : show(most));
+  const size = (value) => amount(value, lens.type);
+  const holder = ({ kind, name, wildcard }) => {
+    if (name === "*") return kind === "user" ? "Each other user" : "All other groups";
+    return `${kind === "user" ? "User" : "Group"} ${name}${wildcard ? " (by *)" : ""}`;
+  };
+  const columns = [
+    { title: "Holder", cell: holder },
+    { title: "", class: "wide", cell: (row) => row.maximum > 0 && meter(row.used, row.maximum) },
+    { title: "Used", class: "number", cell: (row) => size(row.used) },
+    { title: "Quota", class: "number", cell: (row) => limit(row.maximum, size) },
+    { title: "Running apps", class: "number", cell: (row) => count(row.runningApplications) },
+    { title: "App quota", class: "number", cell: (row) => limit(row.maxApplications, count) },
+    { title: "Waiting apps", class: "number", cell: (row) => count(row.waitingApplications) },
+  ];
+  return card("Quotas, over all partitions", null, table({ columns, rows }));
+}
+
 function settingsCard(queue) {
   const source = ({ key, file, line }) => {
     if (!key) return h("span.nothing", null, "default or inherited");
@@ -104,6 +124,7 @@ export function render({ summary, queue }) {
     h("div.title", null, h("h1", null, crumbs(queue.path)), badge(queue.state), lensChoosers(summary, lens)),
     h("div.tiles", null, tiles(queue, row, lens)),
     queue.leaf ? usersCard(queue, lens) : treeCard(rows, lens, scale),
+    queue.quotas && quotasCard(queue, lens),
     settingsCard(queue),
   ];
 }
