@@ -3,7 +3,7 @@
 
 _bobbin() {
   local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices choice
-  local commands="serve wait reload queues apps" client="--url --conf -D --help"
+  local commands="serve wait reload queues apps import" client="--url --conf -D --help"
   COMPREPLY=()
   if ((COMP_CWORD == 1)); then
     choices="$commands --help --version"
@@ -15,12 +15,13 @@ _bobbin() {
       reload) choices=$client ;;
       queues) choices="--partition --resource --json $client" ;;
       apps) choices="--state --queue --user --json $client" ;;
+      import) if [[ $before == import && $word != -* ]]; then choices=yunikorn; else choices=--help; fi ;;
     esac
     case $before in
       --state) choices="ALL NEW NEW_SAVING SUBMITTED ACCEPTED RUNNING FINISHED FAILED KILLED" ;;
-      --json | --exit-with-parent) ;;
+      import | --json | --exit-with-parent) ;;
       # With no choices, the shell offers file names.
-      -*) return ;;
+      -* | yunikorn) return ;;
     esac
   fi
   for choice in $choices; do
