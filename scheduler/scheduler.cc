@@ -11,6 +11,7 @@
 #include "scheduler/limits/user_limit.h"
 #include "scheduler/nodes/node_room.h"
 #include "scheduler/nodes/nodes.h"
+#include "scheduler/order/replay.h"
 
 namespace bobbin::scheduler {
 
@@ -95,6 +96,7 @@ void Scheduler::update_blacklist(AppKey key, std::span<const std::string> additi
                                  std::span<const std::string> removals) {
   if (additions.empty() && removals.empty()) return;
   Application& app = state_.apps[key];
+  end_replay(state_, app.queue);
   PlaceSet& blacklist = app.awaits_master ? app.master_blacklist : app.blacklist;
   blacklist.insert(additions.begin(), additions.end());
   for (const std::string& place : removals) blacklist.erase(place);

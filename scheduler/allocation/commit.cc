@@ -8,13 +8,25 @@
 #include "scheduler/ledger/ledger.h"
 #include "scheduler/limits/user_limit.h"
 #include "scheduler/order/app_order.h"
+#include "scheduler/order/replay.h"
 
 namespace bobbin::scheduler {
 namespace {
 
+void start_replay(State& state, const Proposal& proposal, const Proposal::Visit& visit) {
+  LeafState& leaf = state.edit_leaf(visit.leaf);
+  leaf.replay.lane = proposal.offer.lane.key();
+  leaf.replay.users_version = leaf.users_version;
+  leaf.replay.times = 0;
+  leaf.replay.smallest = *visit.replay_below;
+  leaf.replay.counts.assign(proposal.counts.begin() + visit.first_count, proposal.counts.begin() + visit.end_count);
+}
+
 void commit_visits(State& state, const Proposal& proposal) {
   bool limits_moved = false;
   for (const Proposal::Visit& visit : proposal.visits) {
+    end_replay(state, visit.leaf);
+    if (visit.replay_below) start_replay(state, proposal, visit);
     settle_fair_shares(state, visit.leaf);
     if (!visit.opened) continue;
     limits_moved |=
@@ -29,11 +41,8 @@ void commit_visits(State& state, const Proposal& proposal) {
 }
 
 void commit_counts(State& state, const Proposal& proposal, int64_t rounds) {
-  for (const Proposal::Count& count : proposal.counts) {
-    Request& request = state.apps[count.app].request(count.request);
-    request.offers += count.offer ? rounds : 0;
-    request.unlabelled_offers += count.unlabelled_offer ? rounds : 0;
-  }
+  for (const OfferCount& count : proposal.counts) count.apply_to(state.apps[count.app].request(count.request), rounds);
+  for (const QueueKey leaf : proposal.replayed) state.edit_leaf(leaf).replay.times += rounds;
 }
 
 /// A request that got what it waited for starts to wait anew. Hadoop does this before its last check.

@@ -11,6 +11,7 @@
 #include "scheduler/containers/reservations.h"
 #include "scheduler/nodes/node_room.h"
 #include "scheduler/nodes/nodes.h"
+#include "scheduler/order/replay.h"
 #include "scheduler/quotas/quota_rules.h"
 #include "scheduler/quotas/review.h"
 
@@ -42,6 +43,7 @@ void Placer::heartbeat(NodeKey key) {
 void Placer::offer_reserved(NodeKey key) {
   const Reservation reservation = *state_.nodes[key].reservation;
   Application& app = state_.apps[reservation.app];
+  end_replay(state_, app.queue);
   Request& request = app.request(reservation.request);
   if (request.anywhere.count == 0 || state_.nodes[key].closed || state_.tree[app.queue].detached) {
     cancel_reservation(state_, key);
@@ -111,7 +113,7 @@ bool Placer::propose_in_lane(const Offer& offer) {
   commit(state_, proposal_, now_);
   if (!offer.node) {
     state_.standstills.edit(lane).between_heartbeats = state_.changes;
-  } else if (proposal_.counts.empty()) {
+  } else if (proposal_.counts.empty() && proposal_.replayed.empty()) {
     state_.standstills.edit(lane).on_heartbeat = state_.changes;
   }
   return false;

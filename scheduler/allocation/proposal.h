@@ -53,18 +53,18 @@ struct Proposal {
     bool all_users_blocked = false;
     Resource remembered_limit;
     Resource base_user_limit;
-  };
-  /// A request that was reached, and which of its counts go up.
-  struct Count {
-    AppKey app;
-    RequestKey request;
-    bool offer = false;
-    bool unlabelled_offer = false;
+    /// Set if the visit can be replayed: see `Replay::smallest`. Its counts are those from `first_count` to
+    /// `end_count`.
+    std::optional<Resource> replay_below;
+    uint32_t first_count = 0;
+    uint32_t end_count = 0;
   };
 
   Offer offer;
   std::vector<Visit> visits;
-  std::vector<Count> counts;
+  std::vector<OfferCount> counts;
+  /// Leaves that were passed by their `Replay`.
+  std::vector<QueueKey> replayed;
   std::optional<Grant> grant;
   /// The grant failed the last check against the maximums. It is not made, but uses up the offer.
   bool rejected = false;
@@ -75,6 +75,7 @@ struct Proposal {
     offer = next;
     visits.clear();
     counts.clear();
+    replayed.clear();
     grant.reset();
     rejected = false;
     waits_for_offers = false;

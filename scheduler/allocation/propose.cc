@@ -25,6 +25,12 @@ enum class Next : uint8_t {
   kDone,
 };
 
+constexpr Resource kUnbounded = [] {
+  Resource resource;
+  resource.amounts.fill(kMaxAmount);
+  return resource;
+}();
+
 class Walker {
  public:
   Walker(const State& state, Walk walk, Proposal& proposal)
@@ -53,25 +59,68 @@ class Walker {
       return Next::kQueue;
     }
     const Resource room = room_for_children(state_, key, lane_.partition, passed);
-    Resource withheld_here;
+    Resource left = room;
+    bool exhausted = is_exhausted(left);
     const auto takes_it = [&](const QueueRank& child) {
-      const Resource limit = limit_for_child(state_, child.queue, lane_.partition, room - withheld_here);
+      if (exhausted && (child.needs_room || replays(child.queue))) return false;
       Resource by_child;
-      const Next next = visit(child.queue, limit, by_child);
-      if (!by_child.is_zero()) withheld_here += state_.greater(by_child, {});
-      return next == Next::kDone;
+      const std::size_t visits = proposal_.visits.size();
+      const Next next = visit(child.queue, limit_for_child(state_, child.queue, lane_.partition, left), by_child);
+      if (next == Next::kDone) return true;
+      const bool was_exhausted = exhausted;
+      if (!by_child.is_zero()) {
+        left -= state_.greater(by_child, {});
+        exhausted = is_exhausted(left);
+      }
+      const bool was_leaf = proposal_.visits.size() > visits && proposal_.visits.back().leaf == child.queue;
+      if (was_exhausted && exhausted && was_leaf) offer_for_replay(proposal_.visits.back());
+      return false;
     };
     if (plain_ ? std::ranges::any_of(sorted_children(key), takes_it)
                : std::ranges::any_of(state_.queues[key].lanes[lane_.key()].children, takes_it)) {
       return Next::kDone;
     }
-    withheld = withheld_here;
+    withheld = room - left;
     return Next::kQueue;
+  }
+
+  /// Whether a parent has nothing left to hand out, so that its children's answers depend on nothing but themselves.
+  bool is_exhausted(const Resource& left) const { return takes_shortcuts_ && state_.calculator().all_zero(left); }
+
+  bool replays(QueueKey key) {
+    const LeafState& leaf = state_.leaf(key);
+    if (leaf.replay.lane != lane_.key() || leaf.replay.users_version != leaf.users_version ||
+        state_.calculator().fits(leaf.replay.smallest, node_room_)) {
+      return false;
+    }
+    proposal_.replayed.push_back(key);
+    return true;
+  }
+
+  /// A visit can be replayed if the node was too full for every request that it reached, and nothing else about the
+  /// node or about the counts mattered.
+  void offer_for_replay(Proposal::Visit& visit) const {
+    if (!may_replay_ || !state_.quotas.keys.empty()) return;
+    Resource smallest = kUnbounded;
+    for (std::size_t index = visit.first_count; index < proposal_.counts.size(); ++index) {
+      const Application& app = state_.apps[proposal_.counts[index].app];
+      const Request& request = *app.find_request(proposal_.counts[index].request);
+      const Resource& size = request.anywhere.size;
+      if (!request.places.empty() || !app.blacklist.empty() || !app.master_blacklist.empty() ||
+          state_.calculator().fits(size, node_room_) ||
+          !state_.calculator().fits(size, state_.nodes[offer_.node].total)) {
+        return;
+      }
+      smallest = min_each(smallest, size);
+    }
+    visit.replay_below = smallest;
+    visit.end_count = static_cast<uint32_t>(proposal_.counts.size());
   }
 
   Next visit_leaf(QueueKey key, const Resource& passed, Resource& withheld) {
     const LeafState& leaf = state_.leaf(key);
-    Proposal::Visit& visit = proposal_.visits.emplace_back(Proposal::Visit{.leaf = key});
+    Proposal::Visit& visit = proposal_.visits.emplace_back(
+        Proposal::Visit{.leaf = key, .first_count = static_cast<uint32_t>(proposal_.counts.size())});
     const Resource limit = queue_limit(state_, key, lane_, passed);
     const Resource& used = state_.usage(key, lane_.partition).used;
     const Resource headroom = limit - used;
@@ -236,6 +285,11 @@ class Walker {
   Proposal& proposal_;
   const Offer offer_;
   const Lane lane_;
+  const bool takes_shortcuts_ = !plain_ && !lane_.borrowing && state_.queues[QueueTree::root()].killable.bound() == 0;
+  /// Borrowing reads the counts that a replay holds back. Lanes that borrow come last.
+  const bool may_replay_ = offer_.node && !offer_.search && !state_.lanes.back().borrowing;
+  /// More than any request if there is to be no replay.
+  const Resource node_room_ = may_replay_ ? state_.nodes[offer_.node].free() : kUnbounded;
 };
 
 }  // namespace

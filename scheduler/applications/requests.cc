@@ -7,6 +7,7 @@
 #include "scheduler/ledger/ledger.h"
 #include "scheduler/ledger/members.h"
 #include "scheduler/order/app_order.h"
+#include "scheduler/order/replay.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -70,6 +71,7 @@ void set_total(State& state, AppKey app_key, const Ask& ask) {
 }  // namespace
 
 bool set_asks(State& state, AppKey app, std::span<const Ask> asks) {
+  end_replay(state, state.apps[app].queue);
   std::map<RequestKey, const Ask*> totals;
   for (const Ask& ask : asks) {
     if (ask.place != kAnywhere) {

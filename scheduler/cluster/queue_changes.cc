@@ -11,6 +11,7 @@
 #include "scheduler/nodes/node_room.h"
 #include "scheduler/order/app_order.h"
 #include "scheduler/order/queue_order.h"
+#include "scheduler/order/replay.h"
 #include "scheduler/quotas/accounts.h"
 #include "scheduler/quotas/review.h"
 
@@ -77,6 +78,7 @@ void relink_queues(State& state) {
     }
     queue.parent = state.tree[key].parent;
     queue.lanes = {};
+    end_replay(state, key);
   }
   for (const QueueKey key : state.tree.keys()) order_children(state, key);
   rank_subtree(state, QueueTree::root());

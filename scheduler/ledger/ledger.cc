@@ -5,6 +5,7 @@
 #include "scheduler/ledger/members.h"
 #include "scheduler/order/app_order.h"
 #include "scheduler/order/queue_order.h"
+#include "scheduler/order/replay.h"
 #include "scheduler/quotas/accounts.h"
 
 namespace bobbin::scheduler {
@@ -17,6 +18,7 @@ bool crossed_zero(int64_t after, int64_t change) { return change != 0 && (after 
 
 void book(State& state, AppKey app_key, PartitionKey partition, const Usage& change) {
   Application& app = state.apps[app_key];
+  end_replay(state, app.queue);
   const Usage& app_usage = app.usage.edit(partition) += change;
   state.members[app.member].usage.edit(partition) += change;
   for (QueueKey key = app.queue; key;) {

@@ -46,6 +46,16 @@ Resource Calculator::build(AmountOf amount_of) const {
 }
 
 int Calculator::compare_shares(const Resource& total, const Resource& left, const Resource& right) const {
+  if (counted_ == 2 && total.memory_mb() != 0 && total.vcores() != 0) {
+    const auto ranked = [&](const Resource& size) {
+      const double memory = static_cast<double>(size.memory_mb()) / static_cast<double>(total.memory_mb());
+      const double vcores = static_cast<double>(size.vcores()) / static_cast<double>(total.vcores());
+      return std::pair(std::max(memory, vcores), std::min(memory, vcores));
+    };
+    const auto [left_first, left_second] = ranked(left);
+    const auto [right_first, right_second] = ranked(right);
+    return sign_of(left_first != right_first ? left_first - right_first : left_second - right_second);
+  }
   RankedShares left_shares;
   RankedShares right_shares;
   for (std::size_t type = 0; type < counted_; ++type) {

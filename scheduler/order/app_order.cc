@@ -3,6 +3,8 @@
 #include <cmath>
 #include <vector>
 
+#include "scheduler/order/replay.h"
+
 namespace bobbin::scheduler {
 namespace {
 
@@ -21,6 +23,7 @@ Ranking<AppRank>& stage_ranking(LeafState& leaf, Stage stage) {
 void set_entries(State& state, AppKey key, const std::optional<AppRank>& rank) {
   Application& app = state.apps[key];
   LeafState& leaf = state.edit_leaf(app.queue);
+  end_replay(state, app.queue);
   stage_ranking(leaf, app.stage).update(app.stage_entry, rank);
   for (PartitionKey partition{0}; partition.index < app.usage.bound(); ++partition.index) {
     const bool wanted = rank && app.stage == Stage::kActive && app.usage[partition].pending_containers > 0;

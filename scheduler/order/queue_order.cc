@@ -12,13 +12,17 @@ constexpr uint8_t kTierInaccessible = 4;
 constexpr uint8_t kTierNoGuarantee = 2;
 constexpr uint8_t kTierSatisfied = 1;
 
-/// At its maximum a queue refuses every offer untouched, unless it could give up a reservation for it.
-bool sleeps_at_maximum(const State& state, QueueKey key, PartitionKey partition) {
+/// Whether the queue refuses an offer untouched once it is at its limit. It does not if it could give up a reservation.
+bool closes_at_limit(const State& state, QueueKey key) {
   const Queue& queue = state.tree[key];
   // Even a refused offer settles a leaf's fair order.
   if (queue.is_leaf() && queue.app_order == AppOrder::kFair) return false;
-  return state.usage(key, kDefaultPartition).reservations == 0 &&
-         state.compare(committed_use(state, key, partition), queue.capacity(partition).effective_max) >= 0;
+  return state.usage(key, kDefaultPartition).reservations == 0;
+}
+
+bool sleeps_at_maximum(const State& state, QueueKey key, PartitionKey partition) {
+  return closes_at_limit(state, key) &&
+         state.compare(committed_use(state, key, partition), state.tree[key].capacity(partition).effective_max) >= 0;
 }
 
 }  // namespace
@@ -54,6 +58,7 @@ QueueRank queue_rank(const State& state, QueueKey key, PartitionKey partition) {
       .negated_capacity = guaranteed && capacity.configured_min.is_zero() ? -capacity.absolute_capacity : 0,
       .position = state.queues[key].position,
       .queue = key,
+      .needs_room = closes_at_limit(state, key),
   };
 }
 

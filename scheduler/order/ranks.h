@@ -20,6 +20,8 @@ struct QueueRank {
   float negated_capacity = 0;
   uint32_t position = 0;
   QueueKey queue;
+  /// Not part of the order: whether an offer with no room left passes it by without a trace.
+  bool needs_room = false;
 
   auto operator<=>(const QueueRank&) const = default;
 };

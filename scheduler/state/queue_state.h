@@ -56,6 +56,19 @@ struct LeafPartition {
   Resource master_limit;
 };
 
+/// What a leaf did with an offer that had no room left for it, so that only a reservation could have been traded. In a
+/// full cluster such offers reach every leaf that holds a reservation, and until the leaf changes each goes the same
+/// way. They are counted here, and handed to the requests later.
+struct Replay {
+  /// Empty if there is nothing to replay.
+  LaneKey lane;
+  uint64_t users_version = 0;
+  int64_t times = 0;
+  /// The least of each type that a request which was reached needs. A node with that much free gets a real visit.
+  Resource smallest;
+  std::vector<OfferCount> counts;
+};
+
 struct LeafState {
   std::map<ApplicationId, AppKey> applications;
   Ranking<AppRank> held;
@@ -73,6 +86,7 @@ struct LeafState {
   int32_t noted_waiting_users = 0;
   /// Changes whenever the user limit may have.
   uint64_t users_version = 1;
+  Replay replay;
   KeyedVector<LaneKey, UserLimitMemo> user_limits;
 
   KeyedVector<PartitionKey, LeafPartition> partitions;

@@ -78,4 +78,17 @@ struct Request {
   }
 };
 
+/// A request that an offer reached, and which of its counts go up.
+struct OfferCount {
+  AppKey app;
+  RequestKey request;
+  bool offer = false;
+  bool unlabelled_offer = false;
+
+  void apply_to(Request& reached, int64_t times) const {
+    reached.offers += offer ? times : 0;
+    reached.unlabelled_offers += unlabelled_offer ? times : 0;
+  }
+};
+
 }  // namespace bobbin::scheduler

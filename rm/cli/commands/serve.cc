@@ -11,6 +11,7 @@
 #include "rm/cli/server.h"
 #include "rm/cli/testing/ephemeral_folder.h"
 #include "rm/cli/testing/simulation.h"
+#include "rm/cli/system/heap.h"
 
 namespace bobbin::cli {
 namespace {
@@ -53,6 +54,7 @@ void stop_when_orphaned(net::EventLoop& loop, net::Timer& timer, pid_t parent) {
 
 int serve(const po::variables_map& values) {
   const pid_t parent = getppid();
+  prefer_huge_pages();
   // A reader of the log that goes away must not end the server.
   std::signal(SIGPIPE, SIG_IGN);
   conf::Source source = configuration_source(values);

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "scheduler/order/replay.h"
 #include "scheduler/report/waits.h"
 #include "tests/unit/allocation/rig.h"
 
@@ -17,7 +18,7 @@ class RandomWorkload {
   RandomWorkload(unsigned seed, Walk walk) : random_(seed), settings_(draw_settings()), rig_(settings_) {
     scheduler_.set_walk(walk);
     rig_.groups = {{"ann", {"red"}}, {"bob", {"red", "blue"}}, {"cy", {"green"}}};
-    partitions_.push_back(scheduler_.add_label("x", chance(30)));
+    partitions_.push_back(scheduler_.add_label("x", chance(60)));
     for (int count = 0; count < 5; ++count) add_node();
   }
 
@@ -36,12 +37,18 @@ class RandomWorkload {
       running_.push_back(key);
       ++grants;
     }
-    for (const AppKey app : scheduler_.state().apps.keys()) line += marks(app);
+    State state = scheduler_.state();
+    for (const QueueKey queue : state.tree.keys()) {
+      if (state.leaf(queue).replay.lane) replays += state.leaf(queue).replay.times;
+      end_replay(state, queue);
+    }
+    for (const AppKey app : state.apps.keys()) line += marks(state, app);
     return line;
   }
 
   int grants = 0;
   int quota_waits = 0;
+  int64_t replays = 0;
 
  private:
   using QuotaHolder = std::tuple<QueueKey, QuotaKind, std::string>;
@@ -187,8 +194,7 @@ class RandomWorkload {
     }
   }
 
-  std::string marks(AppKey key) const {
-    const State& state = scheduler_.state();
+  std::string marks(const State& state, AppKey key) const {
     const Application& app = state.apps[key];
     EXPECT_EQ(why_waiting(state, key).has_value(), !app.requests.empty());
     const LeafState& leaf = state.leaf(app.queue);
@@ -218,6 +224,7 @@ TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoesAndKeepsEveryQuota) {
   const auto first_seed = static_cast<unsigned>(GTEST_FLAG_GET(random_seed)) * 100;
   int grants = 0;
   int quota_waits = 0;
+  int64_t replays = 0;
   for (unsigned seed = first_seed; seed < first_seed + 20; ++seed) {
     RandomWorkload indexed(seed, Walk::kIndexed);
     RandomWorkload plain(seed, Walk::kPlain);
@@ -226,10 +233,12 @@ TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoesAndKeepsEveryQuota) {
       ASSERT_FALSE(HasFailure()) << "seed " << seed << ", step " << step;
     }
     grants += indexed.grants;
+    replays += indexed.replays;
     quota_waits += indexed.quota_waits;
   }
   EXPECT_GT(grants, 400);
   EXPECT_GT(quota_waits, 400);
+  EXPECT_GT(replays, 0);
 }
 
 }  // namespace
