@@ -15,11 +15,11 @@ namespace {
 /// A random configuration and workload, and a transcript of every decision and of the marks that offers leave.
 class RandomWorkload {
  public:
-  RandomWorkload(unsigned seed, Walk walk) : random_(seed), settings_(draw_settings()), rig_(settings_) {
+  RandomWorkload(unsigned seed, Walk walk) : crowded_(seed % 2 == 1), random_(seed), settings_(draw_settings()), rig_(settings_) {
     scheduler_.set_walk(walk);
     rig_.groups = {{"ann", {"red"}}, {"bob", {"red", "blue"}}, {"cy", {"green"}}};
-    partitions_.push_back(scheduler_.add_label("x", chance(60)));
-    for (int count = 0; count < 5; ++count) add_node();
+    partitions_.push_back(scheduler_.add_label("x", crowded_ || chance(30)));
+    for (int count = 0; count < (crowded_ ? 9 : 5); ++count) add_node();
   }
 
   std::string step() {
@@ -37,11 +37,8 @@ class RandomWorkload {
       running_.push_back(key);
       ++grants;
     }
-    State state = scheduler_.state();
-    for (const QueueKey queue : state.tree.keys()) {
-      if (state.leaf(queue).replay.lane) replays += state.leaf(queue).replay.times;
-      end_replay(state, queue);
-    }
+    const std::optional<State> settled = without_replays();
+    const State& state = settled ? *settled : scheduler_.state();
     for (const AppKey app : state.apps.keys()) line += marks(state, app);
     return line;
   }
@@ -51,6 +48,19 @@ class RandomWorkload {
   int64_t replays = 0;
 
  private:
+  /// A copy in which replayed offers have been handed to their requests, if there are any.
+  std::optional<State> without_replays() {
+    std::optional<State> copy;
+    for (const QueueKey queue : scheduler_.tree().keys()) {
+      const Replay& replay = scheduler_.state().leaf(queue).replay;
+      if (!replay.lane || replay.times == 0) continue;
+      if (!copy) copy = scheduler_.state();
+      end_replay(*copy, queue);
+      replays += std::ssize(replay.counts);
+    }
+    return copy;
+  }
+
   using QuotaHolder = std::tuple<QueueKey, QuotaKind, std::string>;
 
   std::set<QuotaHolder> over_quota() {
@@ -69,7 +79,7 @@ class RandomWorkload {
 
   RigSettings draw_quotas() {
     RigSettings quotas;
-    for (int count = below(2) * 5; count > 0; --count) {
+    for (int count = crowded_ || chance(30) ? 0 : 5; count > 0; --count) {
       std::string key = one_of({"root", "root.a", "root.p", "root.p.c"});
       key += one_of({".user-quota.ann", ".user-quota.*", ".group-quota.red", ".group-quota.blue", ".group-quota.*"});
       if (chance(30)) {
@@ -118,6 +128,14 @@ class RandomWorkload {
       settings[prefix + "max-parallel-apps"] = one_of({"2", "100"});
     }
     settings.insert(quotas_.begin(), quotas_.end());
+    for (auto& [key, value] : settings) {
+      if (!crowded_) break;
+      if (key == "schedule-asynchronously.enable") value = "false";
+      if (key == "node-order") value = "";
+      if (key == "reservations-continue-look-all-nodes") value = "true";
+      if (key.ends_with("maximum-capacity")) value = "100";
+      if (key.ends_with("user-limit-factor")) value = "-1";
+    }
     return settings;
   }
 
@@ -137,7 +155,7 @@ class RandomWorkload {
       rig_.submit(user, one_of({"a", "b", "c", "d"}), true);
     } else if (dice < 50) {
       scheduler_.heartbeat(any_of(nodes), rig_.now);
-    } else if (dice < 66 && !running_.empty()) {
+    } else if (dice < (crowded_ ? 55 : 66) && !running_.empty()) {
       const auto container = running_.begin() + below(running_.size());
       if (scheduler_.container(*container).is_master && scheduler_.container(*container).held) return;
       scheduler_.forget_container(*container);
@@ -167,7 +185,7 @@ class RandomWorkload {
       scheduler_.add_attempt(app, scheduler_.application(app).attempt + 1, true);
       rig_.ask(app, 1, {1024, 1}, {}, false, 0);
     } else if (!scheduler_.application(app).awaits_master) {
-      const int priority = 1 + below(4);
+      const int priority = crowded_ ? any_of<int>({2, 4, 4, 5, 5, 5}) : 1 + below(4);
       const int count = below(9);
       const Resource size(1024 * priority, 1 + (priority % 3));
       const bool strict = priority == 2 && chance(30);
@@ -208,6 +226,8 @@ class RandomWorkload {
     return testing::PrintToString(numbers);
   }
 
+  /// Large requests on a full cluster, by heartbeats alone, so that offers run out of room.
+  const bool crowded_;
   std::mt19937 random_;
   RigSettings quotas_ = draw_quotas();
   bool quotas_changed_ = false;
@@ -237,8 +257,8 @@ TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoesAndKeepsEveryQuota) {
     quota_waits += indexed.quota_waits;
   }
   EXPECT_GT(grants, 400);
-  EXPECT_GT(quota_waits, 400);
-  EXPECT_GT(replays, 0);
+  EXPECT_GT(quota_waits, 100);
+  EXPECT_GT(replays, 20);
 }
 
 }  // namespace
