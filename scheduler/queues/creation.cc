@@ -22,7 +22,7 @@ Result<void> check_child_count(const Queue& parent) {
   if (std::ssize(parent.children) < limit) return {};
   return Error{.message = parent.path + " has reached its limit of " + with_thousands(limit) + " queues; raise " +
                           setting_key(parent.path, legacy ? "auto-create-child-queue.max-queues"
-                                                        : "auto-queue-creation-v2.max-queues")};
+                                                          : "auto-queue-creation-v2.max-queues")};
 }
 
 Result<void> check_weighted_siblings(const QueueTree& tree, const Queue& parent) {

@@ -9,9 +9,9 @@
 
 #include "rm/cli/commands/configuration.h"
 #include "rm/cli/server.h"
+#include "rm/cli/system/heap.h"
 #include "rm/cli/testing/ephemeral_folder.h"
 #include "rm/cli/testing/simulation.h"
-#include "rm/cli/system/heap.h"
 
 namespace bobbin::cli {
 namespace {

@@ -19,7 +19,7 @@ class Refresher {
 
   explicit Refresher(Context& context);
 
-  /// Without `scheduler_properties` it reads capacity-scheduler.xml, unless that has given way to changes in memory.
+  /// Without `scheduler_properties` it reads capacity-scheduler.xml, which drops any changes made in memory.
   void reload_queues(std::optional<conf::Properties> scheduler_properties, bool dry_run, Done<Problems> done);
   /// For the site's files. Whatever capacity-scheduler.xml now holds has no say.
   void refresh_site(Apply apply, Done<Problems> done);

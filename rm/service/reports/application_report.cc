@@ -40,17 +40,19 @@ std::string unhealthy_nodes_note(const core::Cluster& cluster) {
          node.address().text + ", which reports: " + std::string(cut_text(node.health_report, kMaxNameBytes));
 }
 
-std::string why_master_waits(const core::Cluster& cluster, const core::Application& application) {
+std::string why_master_waits(const core::Cluster& cluster, const core::Application& application,
+                             scheduler::NodeSurveys& surveys) {
   const scheduler::State& state = cluster.scheduler.state();
-  const std::optional<Blocker> blocker = scheduler::why_waiting(state, application.scheduled);
+  const std::optional<Blocker> blocker = scheduler::why_waiting(state, application.scheduled, surveys);
   const std::string reason = blocker ? scheduler::describe(state, application.scheduled, *blocker) : "";
   return "The master waits for a container. " + reason + unhealthy_nodes_note(cluster);
 }
 
-std::string diagnose(const Context& context, const core::Application& application, const core::Attempt& attempt) {
+std::string diagnose(const Context& context, const core::Application& application, const core::Attempt& attempt,
+                     scheduler::NodeSurveys& surveys) {
   switch (attempt.state) {
     case core::AttemptState::kScheduled:
-      return why_master_waits(context.cluster, application);
+      return why_master_waits(context.cluster, application, surveys);
     case core::AttemptState::kAllocated:
       return "The master is being started on " + attempt.master_node->text + '.';
     case core::AttemptState::kLaunched:
@@ -88,7 +90,7 @@ core::LogAggregation report_logs(const Context& context, const core::Application
 }
 
 void add_current_attempt(const Context& context, const Caller& caller, const core::Application& application,
-                         ApplicationReport& report) {
+                         scheduler::NodeSurveys& surveys, ApplicationReport& report) {
   const core::Attempt& attempt = application.attempt();
   report.attempt = attempt.number;
   report.progress = attempt.progress;
@@ -97,7 +99,7 @@ void add_current_attempt(const Context& context, const Caller& caller, const cor
   report.master_container = attempt.master_container;
   report.master_node = attempt.master_node;
   write_tracking_urls(context, application, attempt, report);
-  if (!core::is_over(application.state)) report.diagnostics = diagnose(context, application, attempt);
+  if (!core::is_over(application.state)) report.diagnostics = diagnose(context, application, attempt, surveys);
   if (attempt.state == core::AttemptState::kLaunched && application.submission->unmanaged &&
       caller.user == application.submission->user) {
     report.master_token = context.tokens.master_token(application.attempt_id());
@@ -107,7 +109,7 @@ void add_current_attempt(const Context& context, const Caller& caller, const cor
 }  // namespace
 
 ApplicationReport report_application(const Context& context, const Caller& caller, const core::Application& application,
-                                     Time now) {
+                                     Time now, scheduler::NodeSurveys& surveys) {
   ApplicationReport report{.submission = application.submission,
                            .state = application.state,
                            .final_status = application.final_status(),
@@ -130,18 +132,19 @@ ApplicationReport report_application(const Context& context, const Caller& calle
   if (application.attempts.empty()) {
     report.tracking_url = proxy_url(context, application.id());
   } else {
-    add_current_attempt(context, caller, application, report);
+    add_current_attempt(context, caller, application, surveys, report);
   }
   return report;
 }
 
 AttemptReport report_attempt(const Context& context, const core::Application& application,
                              const core::Attempt& attempt) {
+  scheduler::NodeSurveys surveys;
   AttemptReport report{.id = {application.id(), attempt.number},
                        .state = attempt.state,
                        .host = attempt.host,
                        .rpc_port = attempt.rpc_port,
-                       .diagnostics = diagnose(context, application, attempt),
+                       .diagnostics = diagnose(context, application, attempt, surveys),
                        .master_container = attempt.master_container,
                        .master_node = attempt.master_node,
                        .started = attempt.started,

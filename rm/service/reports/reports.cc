@@ -83,7 +83,8 @@ Result<const core::Application*> view_attempt(const Context& context, const Call
 Result<ApplicationReport> Reports::application(const Caller& caller, const ApplicationId& id) const {
   const Result<core::AppHandle> handle = find_application(context_, id);
   if (!handle) return handle.error();
-  return report_application(context_, caller, context_.cluster.applications[*handle], context_.now());
+  scheduler::NodeSurveys surveys;
+  return report_application(context_, caller, context_.cluster.applications[*handle], context_.now(), surveys);
 }
 
 std::vector<ApplicationReport> Reports::applications(const Caller& caller, const ApplicationFilter& filter) const {
@@ -95,6 +96,7 @@ std::vector<ApplicationReport> Reports::applications(const Caller& caller, const
 
   const Time now = context_.now();
   const std::vector<core::AppHandle> candidates = context_.cluster.index.find(conditions);
+  scheduler::NodeSurveys surveys;
   std::vector<ApplicationReport> reports;
   reports.reserve(std::clamp<int64_t>(filter.limit, 0, std::ssize(candidates)));
   for (const core::AppHandle handle : candidates) {
@@ -102,7 +104,7 @@ std::vector<ApplicationReport> Reports::applications(const Caller& caller, const
     const core::Application& application = context_.cluster.applications[handle];
     if (!queues.matches(application) || !passes_unindexed(filter, application)) continue;
     if (viewable_only && !has_right(context_, caller, application, Right::kView)) continue;
-    reports.push_back(report_application(context_, caller, application, now));
+    reports.push_back(report_application(context_, caller, application, now, surveys));
   }
   return reports;
 }

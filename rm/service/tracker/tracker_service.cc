@@ -66,7 +66,7 @@ core::NodeDescription describe_node(const Context& context, const NodeRegistrati
           node.version};
 }
 
-NodeRegistrationReply join(Context& context, NodeRegistration& node, const Location& location) {
+NodeRegistrationReply join_cluster(Context& context, NodeRegistration& node, const Location& location) {
   const conf::NodesSpec& spec = context.server().nodes;
   NodeRegistrationReply reply{.container_key = context.tokens.container_keys().current(),
                               .node_key = context.tokens.node_keys().current(),
@@ -162,9 +162,11 @@ void note_increases(core::Cluster& cluster, core::NodeHandle node, std::span<con
 void TrackerService::register_node(NodeRegistration registration, Done<NodeRegistrationReply> done) {
   if (auto refusal = refuse_identity(registration)) return done(turn_away(registration.id, std::move(*refusal)));
   std::string host = registration.id.host;
-  context_.seams.environment.locate(std::move(host), context_.server().topology.script,
-                                    [&context = context_, node = std::move(registration), done = std::move(done)](
-                                        const Location& location) mutable { done(join(context, node, location)); });
+  context_.seams.environment.locate(
+      std::move(host), context_.server().topology.script,
+      [&context = context_, node = std::move(registration), done = std::move(done)](const Location& location) mutable {
+        done(join_cluster(context, node, location));
+      });
 }
 
 const HeartbeatReply& TrackerService::heartbeat(const Heartbeat& heartbeat) {

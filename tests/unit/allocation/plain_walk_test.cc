@@ -15,7 +15,8 @@ namespace {
 /// A random configuration and workload, and a transcript of every decision and of the marks that offers leave.
 class RandomWorkload {
  public:
-  RandomWorkload(unsigned seed, Walk walk) : crowded_(seed % 2 == 1), random_(seed), settings_(draw_settings()), rig_(settings_) {
+  RandomWorkload(unsigned seed, Walk walk)
+      : crowded_(seed % 2 == 1), random_(seed), settings_(draw_settings()), rig_(settings_) {
     scheduler_.set_walk(walk);
     rig_.groups = {{"ann", {"red"}}, {"bob", {"red", "blue"}}, {"cy", {"green"}}};
     partitions_.push_back(scheduler_.add_label("x", crowded_ || chance(30)));
