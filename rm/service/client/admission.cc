@@ -32,7 +32,7 @@ Result<void> tidy_tags(const conf::ApplicationsSpec& spec, std::vector<std::stri
 
 std::size_t size_of(const core::LaunchContext& launch) {
   std::size_t size = launch.encoded.size() + launch.credentials.size();
-  for (const std::string& command : launch.commands) size += command.size() + 1;
+  for (const std::string& command : launch.commands) size += sizeof(std::string) + command.size();
   for (const core::TextPairs* pairs : {&launch.environment, &launch.service_data}) {
     for (const auto& pair : *pairs) size += sizeof pair + pair.first.size() + pair.second.size();
   }
