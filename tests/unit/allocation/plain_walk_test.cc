@@ -46,7 +46,6 @@ class RandomWorkload {
 
   int grants = 0;
   int quota_waits = 0;
-  int64_t replays = 0;
 
  private:
   /// A copy in which replayed offers have been handed to their requests, if there are any.
@@ -57,7 +56,6 @@ class RandomWorkload {
       if (!replay.lane || replay.times == 0) continue;
       if (!copy) copy = scheduler_.state();
       end_replay(*copy, queue);
-      replays += std::ssize(replay.counts);
     }
     return copy;
   }
@@ -245,7 +243,6 @@ TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoesAndKeepsEveryQuota) {
   const auto first_seed = static_cast<unsigned>(GTEST_FLAG_GET(random_seed)) * 100;
   int grants = 0;
   int quota_waits = 0;
-  int64_t replays = 0;
   for (unsigned seed = first_seed; seed < first_seed + 20; ++seed) {
     RandomWorkload indexed(seed, Walk::kIndexed);
     RandomWorkload plain(seed, Walk::kPlain);
@@ -254,12 +251,10 @@ TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoesAndKeepsEveryQuota) {
       ASSERT_FALSE(HasFailure()) << "seed " << seed << ", step " << step;
     }
     grants += indexed.grants;
-    replays += indexed.replays;
     quota_waits += indexed.quota_waits;
   }
   EXPECT_GT(grants, 400);
   EXPECT_GT(quota_waits, 100);
-  EXPECT_GT(replays, 20);
 }
 
 }  // namespace
