@@ -16,6 +16,7 @@ die() {
 missing_packages() {
   local boost="" group package command
   if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=1.81; fi
+  if grep -qsx 'VERSION_CODENAME=noble' /etc/os-release; then boost=1.83; fi
   while read -r group package command; do
     [[ -n $group && " $* " == *" $group "* ]] || continue
     package=${package/\{boost\}/$boost}

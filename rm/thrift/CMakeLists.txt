@@ -1,7 +1,7 @@
 find_program(THRIFT_COMPILER thrift REQUIRED)
 find_path(THRIFT_INCLUDE_DIR thrift/Thrift.h REQUIRED)
 # The shared library would load OpenSSL at each start. Of the static one, only a few small objects are linked.
-find_library(THRIFT_LIBRARY libthrift.a REQUIRED)
+find_library(THRIFT_LIBRARY NAMES libthrift.a thrift REQUIRED)
 
 set(generated ${PROJECT_BINARY_DIR}/generated/thrift)
 file(MAKE_DIRECTORY ${generated})
