@@ -33,7 +33,7 @@ Result<void, Problems> Scheduler::reload(std::shared_ptr<const SchedulerSpec> sp
 Resource Scheduler::maximum_allocation(QueueKey queue, Time now) const {
   Resource maximum = spec().maximum_allocation;
   if (queue && tree()[queue].is_leaf()) maximum = min_each(maximum, tree()[queue].maximum_allocation);
-  const bool capped = now - state_.started > spec().scheduling_wait && !state_.largest_node.is_zero();
+  const bool capped = now - state_.started > spec().scheduling_wait && state_.largest_node.memory_mb() > 0;
   return capped ? min_each(maximum, state_.largest_node) : maximum;
 }
 

@@ -68,7 +68,7 @@ void read_site_settings(Reader& reader, SchedulerSpec& spec) {
   int32_t missed_heartbeats = 2;
   yarn.read("resourcemanager.nodemanagers.heartbeat-interval-ms", heartbeat);
   yarn.read("scheduler.skip.node.multiplier", missed_heartbeats);
-  spec.max_node_silence = Duration(to_amount(static_cast<double>(heartbeat.count()) * missed_heartbeats));
+  spec.max_node_silence = Duration(to_amount(static_cast<double>(heartbeat.count()) * std::max(missed_heartbeats, 0)));
 }
 
 void read_placement_settings(Reader& reader, SchedulerSpec& spec) {

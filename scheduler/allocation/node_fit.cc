@@ -41,7 +41,8 @@ Result<Grant, Blocker> fit_size(const State& state, const Candidate& candidate, 
   const Calculator& calculator = state.calculator();
   const Node& node = state.nodes[candidate.node];
   const Application& app = state.apps[candidate.app];
-  if (!calculator.fits(size, node.total)) return Blocker(blocker::TooLarge{node.partition, size, node.total});
+  const Resource whole = candidate.key.grows ? size + state.containers[candidate.key.container].size : size;
+  if (!calculator.fits(whole, node.total)) return Blocker(blocker::TooLarge{node.partition, whole, node.total});
 
   Grant grant{candidate.app, candidate.key, candidate.node, size, locality};
   const Allowance* allowance = candidate.allowance;
@@ -70,6 +71,8 @@ Result<Grant, Blocker> fit_on_node(const State& state, const Candidate& candidat
   const Request& request = candidate.request;
   const Node& node = state.nodes[candidate.node];
   const Blocker strict = blocker::LocalityWait{.strict = true};
+  // Several nodes may share a host's name, and a container grows only where it is.
+  if (candidate.key.grows && state.containers[candidate.key.container].node != candidate.node) return strict;
   // A host counts only together with its rack.
   if (const Want* rack = request.wanted_at(node.rack)) {
     if (const Want* host = request.wanted_at(node.name)) {

@@ -147,7 +147,8 @@ bool Placer::drop_if_silent(NodeKey key) {
   Node& node = state_.nodes[key];
   const bool others_heard =
       std::cmp_greater_equal(state_.totals.heartbeats - node.last_heartbeat_number, state_.nodes.size());
-  if ((now_ - node.last_heartbeat) / (others_heard ? 1 : kPatienceInSilence) <= state_.spec().max_node_silence)
+  if (now_ == node.last_heartbeat ||
+      (now_ - node.last_heartbeat) / (others_heard ? 1 : kPatienceInSilence) <= state_.spec().max_node_silence)
     return false;
   node.silent = true;
   note_room(state_, key);

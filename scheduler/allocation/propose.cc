@@ -216,13 +216,19 @@ class Walker {
     }
     if (request.partition != lane_.demand()) return Next::kRequest;
 
-    if (const NodeKey node = offer_.search ? choose_node(state_, app, request, lane_.partition) : NodeKey()) {
+    if (const NodeKey node = offer_.search ? search_node(app, key, request) : NodeKey()) {
       // The choice has already waited for locality.
       auto grant = fit_on_node(state_, {app_key, key, request, node, std::numeric_limits<int64_t>::max(), &allowance});
       if (grant && !grant->reserves) return accept(std::move(*grant));
     }
     if (!offer_.node) return request.anywhere.relax ? Next::kApplication : Next::kRequest;
     return try_heartbeat_node({app_key, key, request, offer_.node, request.offers + 1, &allowance});
+  }
+
+  NodeKey search_node(const Application& app, const RequestKey& key, const Request& request) const {
+    if (!key.grows) return choose_node(state_, app, request, lane_.partition);
+    const NodeKey own = state_.containers[key.container].node;
+    return state_.node_indexes[lane_.partition].contains(own) ? own : NodeKey();
   }
 
   /// Only a strict request lets later ones have a node that it does not take; and only it does not count the offer.

@@ -6,9 +6,16 @@
 namespace bobbin::scheduler {
 namespace {
 
+/// Applications that a reload left in a removed or converted queue share the quotas of the listed queue at its path.
+QueueKey quota_owner(const State& state, QueueKey queue) {
+  if (!state.tree[queue].detached) return queue;
+  const QueueKey successor = state.tree.find(state.tree[queue].path).key;
+  return successor && state.tree[successor].creation == CreationMethod::kStatic ? successor : queue;
+}
+
 std::string choose_group(const State& state, const std::vector<std::string>& groups, QueueKey leaf) {
   for (QueueKey queue = leaf; queue && !groups.empty(); queue = state.queues[queue].parent) {
-    const Quotas& quotas = state.tree[queue].settings->group_quotas;
+    const Quotas& quotas = state.tree[quota_owner(state, queue)].settings->group_quotas;
     const std::string* first = nullptr;
     for (const std::string& group : groups) {
       if (quotas.contains(group) && (first == nullptr || group < *first)) first = &group;
@@ -42,7 +49,8 @@ std::vector<QuotaAccount> quotas_covering(const State& state, const Application&
   const std::string group =
       app.quotas.charged_group.empty() ? choose_group(state, app.quotas.groups, leaf) : app.quotas.charged_group;
   std::vector<QuotaAccount> accounts;
-  for (QueueKey queue = leaf; queue; queue = state.queues[queue].parent) {
+  for (QueueKey level = leaf; level; level = state.queues[level].parent) {
+    const QueueKey queue = quota_owner(state, level);
     const QueueSettings& settings = *state.tree[queue].settings;
     auto own = settings.user_quotas.find(user);
     if (own == settings.user_quotas.end()) own = settings.user_quotas.find(kQuotaWildcard);

@@ -72,6 +72,13 @@ Result<void> RequestRules::to_ask(const core::ResourceRequest& request, schedule
   // Rounding up may take a size past the queue's maximum: Hadoop holds it only to the cluster's.
   const SchedulerSpec& spec = context_.scheduler().spec();
   const Resource size = spec.calculator.normalize(request.size, spec.minimum_allocation, cluster_maximum_);
+  // Demand is summed over requests, and must not overflow.
+  constexpr int64_t kMaxDemand = int64_t{1} << 50;
+  if (request.count > 0 && std::ranges::max(size.amounts) > kMaxDemand / request.count) {
+    return Error{ErrorCode::kInvalidResourceRequest, "The request's count times its size is more than " +
+                                                         with_thousands(kMaxDemand) +
+                                                         " of one resource. Ask for less."};
+  }
   ask = {.key = {.priority = request.priority, .id = request.request_id},
          .place = request.place,
          .want = {size, std::max(request.count, 0), request.relax_locality},

@@ -63,6 +63,20 @@ TEST_F(Containers, GrowOnTheirOwnNodeWhenItHasRoom) {
   EXPECT_EQ(scheduler_.node(node_).allocated, Resource(2048, 1));
 }
 
+TEST_F(Containers, DoNotGrowOnAnotherNodeOfTheirHost) {
+  const NodeKey namesake = scheduler_.add_node({"n1", 9000}, "/rack", {8192, 8}, kDefaultPartition, rig_.now);
+  scheduler_.grow_container(held_[0], {4096, 1});
+  rig_.beat(namesake);
+  EXPECT_EQ(scheduler_.container(held_[0]).size, Resource(1024, 1));
+}
+
+TEST_F(Containers, DoNotReserveANodeThatTheyWouldOutgrow) {
+  rig_.add_node("n2");
+  scheduler_.grow_container(held_[0], {5120, 1});
+  rig_.beat(node_);
+  EXPECT_FALSE(scheduler_.node(node_).reservation);
+}
+
 TEST_F(Containers, TakeTheirRequestToGrowAndItsReservationAlong) {
   rig_.add_node("n2");
   scheduler_.grow_container(held_[0], {4096, 1});
