@@ -42,13 +42,13 @@ class Http : public LoopbackTest {
   }
 
   Download fetch(const HttpRequest& request, std::chrono::milliseconds timeout = 60s) {
-    return await<Download>([&](auto done) { http_fetch(loop_, listener_.address(), request, timeout, done); });
+    return await<Download>([&](const auto& done) { http_fetch(loop_, listener_.address(), request, timeout, done); });
   }
 
   Result<std::string> read_body(Download& download) {
     std::string body;
     while (true) {
-      const auto piece = await<Result<std::string>>([&](auto done) { (*download)->read(done); });
+      const auto piece = await<Result<std::string>>([&](const auto& done) { (*download)->read(done); });
       if (piece && !piece->empty()) {
         body += *piece;
         continue;

@@ -50,7 +50,7 @@ class Launcher : public net::LoopbackTest {
   }
 
   Result<void> start(const service::MasterLaunch& master) {
-    return await<Result<void>>([&](auto done) { launcher_.start(master, done); });
+    return await<Result<void>>([&](const auto& done) { launcher_.start(master, done); });
   }
 
   proto::ContainerLaunchContextProto::In sent_context() const {
@@ -109,7 +109,7 @@ TEST_F(Launcher, SaysWhyItGaveUp) {
 
 TEST_F(Launcher, StopCancelsAStartThatWaits) {
   open_node();
-  EXPECT_FALSE(await<Result<void>>([&](auto done) {
+  EXPECT_FALSE(await<Result<void>>([&](const auto& done) {
     launcher_.start(launch(), done);
     launcher_.stop(launch().container);
   }));

@@ -129,7 +129,7 @@ class Transport : public net::LoopbackTest {
 
   Answer ask_who(const std::optional<security::Token>& token) {
     return await<Answer>(
-        [&](auto done) { call_once(loop_, {listener_.address(), "test", "who", "", token, "bob"}, done); });
+        [&](const auto& done) { call_once(loop_, {listener_.address(), "test", "who", "", token, "bob"}, done); });
   }
 
   void expect_fatal(const std::string& bytes, Code code) {
