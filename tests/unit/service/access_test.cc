@@ -14,7 +14,7 @@ class AccessTest : public Rig {
   std::optional<ErrorCode> impersonate(const std::string& real_user, const std::string& user,
                                        const std::string& address) {
     return refusal(
-        sim::answer_of<Result<Caller>>([&](auto done) { service->identify({user, real_user, address}, done); }));
+        sim::answer_of<Result<Caller>>([&](const auto& done) { service->identify({user, real_user, address}, done); }));
   }
 };
 
@@ -54,8 +54,9 @@ TEST_F(AccessTest, EveryAdminCallNeedsAnAdministratorEvenWithAclsOff) {
   AdminService admin = service->admin();
   const std::vector<std::optional<ErrorCode>> outcomes{
       refusal(refresh(Refresh::kQueues, "eve")),
-      refusal(sim::answer_of<Result<void>>([&](auto done) { admin.refresh_nodes(eve, {}, {}, done); })),
-      refusal(sim::answer_of<Result<std::vector<std::string>>>([&](auto done) { admin.groups_of(eve, "eve", done); })),
+      refusal(sim::answer_of<Result<void>>([&](const auto& done) { admin.refresh_nodes(eve, {}, {}, done); })),
+      refusal(sim::answer_of<Result<std::vector<std::string>>>(
+          [&](const auto& done) { admin.groups_of(eve, "eve", done); })),
       refusal(admin.decommissioning_nodes(eve)),
       refusal(admin.resize_nodes(eve, {})),
       refusal(admin.add_labels(eve, {})),

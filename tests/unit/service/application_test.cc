@@ -188,6 +188,7 @@ TEST_F(ApplicationTest, OnlyTheLatestFinishedApplicationsAreKept) {
   site.yarn["yarn.resourcemanager.max-completed-applications"] = "2";
   start();
   std::vector<ApplicationId> ids;
+  ids.reserve(5);
   for (int count = 0; count < 5; ++count) ids.push_back(start_unmanaged().id());
   for (const int position : {3, 0, 1, 4}) ASSERT_TRUE(service->client().kill(as("alice"), ids[position], ""));
   EXPECT_THAT(listed({}), ElementsAre(2, 3, 5));

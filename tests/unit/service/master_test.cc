@@ -234,6 +234,7 @@ TEST_F(ResizeTest, BadUpdatesFailAloneWithHadoopsCodes) {
                                                              {id, 0, UpdateKind::kDecrease, small},
                                                              {id, 0, UpdateKind::kDecrease, small}}});
   std::vector<std::string_view> reasons;
+  reasons.reserve(reply.update_errors.size());
   for (const UpdateError& error : reply.update_errors) reasons.push_back(error.reason);
   EXPECT_THAT(reasons,
               ElementsAre("INVALID_CONTAINER_ID", "INCORRECT_CONTAINER_VERSION_ERROR", "RESOURCE_OUTSIDE_ALLOWED_RANGE",

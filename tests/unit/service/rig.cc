@@ -54,23 +54,23 @@ void Rig::live_for(Duration span, const std::vector<Master*>& masters) {
 }
 
 Caller Rig::as(const std::string& user) {
-  return granted(answer_of<Result<Caller>>([&](auto done) { service->identify({user, "", "10.0.0.1"}, done); }));
+  return granted(answer_of<Result<Caller>>([&](const auto& done) { service->identify({user, "", "10.0.0.1"}, done); }));
 }
 
 Result<void> Rig::refresh(Refresh part, const std::string& user) {
-  return answer_of<Result<void>>([&](auto done) { service->admin().refresh(as(user), part, done); });
+  return answer_of<Result<void>>([&](const auto& done) { service->admin().refresh(as(user), part, done); });
 }
 
 Result<void> Rig::refresh_nodes(Decommission how, std::optional<int32_t> timeout_seconds) {
   return answer_of<Result<void>>(
-      [&](auto done) { service->admin().refresh_nodes(as("root"), how, timeout_seconds, done); });
+      [&](const auto& done) { service->admin().refresh_nodes(as("root"), how, timeout_seconds, done); });
 }
 
 NodeRegistrationReply Rig::join(const std::string& host, NodeRegistration registration) {
   registration.id = {host, 1};
   if (registration.size.is_zero()) registration.size = {8192, 8};
   auto reply =
-      answer_of<NodeRegistrationReply>([&](auto done) { service->tracker().register_node(registration, done); });
+      answer_of<NodeRegistrationReply>([&](const auto& done) { service->tracker().register_node(registration, done); });
   if (reply.action == NodeAction::kNormal) {
     nodes[host] = {.id = registration.id,
                    .running = registration.running,
@@ -104,7 +104,8 @@ core::Submission Rig::job() {
 }
 
 Result<void> Rig::submit(core::Submission submission, const std::string& user) {
-  return answer_of<Result<void>>([&](auto done) { service->client().submit(as(user), std::move(submission), done); });
+  return answer_of<Result<void>>(
+      [&](const auto& done) { service->client().submit(as(user), std::move(submission), done); });
 }
 
 Rig::Master Rig::enrol(const security::Token& token, MasterRegistrationReply* reply) {
