@@ -26,3 +26,8 @@ set_source_files_properties(${generated}/ResourceManager.cpp PROPERTIES COMPILE_
 
 bobbin_library(bobbin_thrift EXCLUDE exception_text PUBLIC bobbin_service bobbin_net
                PRIVATE bobbin_idl bobbin_proto glog::glog)
+
+# Thrift's own reader casts a type byte from the wire to an enum before it checks it.
+if(BOBBIN_SANITIZERS)
+  target_compile_options(bobbin_idl PUBLIC -fno-sanitize=enum)
+endif()
