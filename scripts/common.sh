@@ -93,6 +93,17 @@ build_tests() {
   compile build "$@"
 }
 
+# go_for_bench ARGUMENT...: runs Go in the benchmark's folder.
+go_for_bench() {
+  require bench
+  CGO_ENABLED=0 GOWORK=off go -C "$root/tests/bench" "$@"
+}
+
+build_bench() {
+  mkdir -p "$root/build"
+  go_for_bench build -buildvcs=false -o "$root/build/bench" .
+}
+
 # run_parts PREFIX PART...: calls the function PREFIX_PART for each, even after a failure, and counts them.
 # Call it last and outside any condition, where Bash would switch `set -e` off for the parts.
 run_parts() {

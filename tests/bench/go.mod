@@ -1,0 +1,3 @@
+module bobbin/bench
+
+go 1.23
