@@ -32,10 +32,10 @@ constexpr std::array<DoorRow, 6> kDoors{{
 
 constexpr std::size_t kMaxWebBodyBytes = 4 << 20;
 
-/// No one port may take all the descriptors: files and launches need some too.
+/// By default a port is held only to the budget that all of them share.
 std::size_t connection_limit(const conf::IpcSpec& ipc) {
   const std::size_t descriptors = net::raise_descriptor_limit();
-  return ipc.max_connections > 0 ? ipc.max_connections : descriptors - (descriptors / 16);
+  return ipc.max_connections > 0 ? ipc.max_connections : descriptors;
 }
 
 rpc::ServerLimits limits_for_rpc(const conf::IpcSpec& ipc) {

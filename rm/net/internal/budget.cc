@@ -14,7 +14,7 @@ namespace {
 /// Heartbeats, and most other messages, are smaller.
 constexpr std::size_t kLittleBytes = 16 << 10;
 /// For files, look-ups, scripts and the connections that this side opens.
-constexpr std::size_t kSpareDescriptors = 1280;
+constexpr std::size_t kSpareDescriptors = 896;
 
 std::size_t descriptors_for_clients() {
   rlimit limit{};
