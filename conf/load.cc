@@ -127,24 +127,29 @@ class Loader {
 
   /// Puts the file's own properties in `own`.
   Properties layer_scheduler(Layers layers, const PropertyFile& file, Properties& own) {
-    std::vector<Setting> settings = file.settings;
+    std::vector<Setting> defaults;
     if (!file.exists && layers.properties().find(kRootQueuesKey) == nullptr) {
-      settings = {{std::string(kRootQueuesKey), "default"}};
+      defaults = {{std::string(kRootQueuesKey), "default"}};
       constexpr const char* kCapacityKey = "yarn.scheduler.capacity.root.default.capacity";
-      if (layers.properties().find(kCapacityKey) == nullptr) settings.push_back({kCapacityKey, "100"});
+      if (layers.properties().find(kCapacityKey) == nullptr) defaults.push_back({kCapacityKey, "100"});
     }
+    const std::vector<Setting>& settings = file.exists ? file.settings : defaults;
     Layers alone;
     alone.add(settings, problems_);
     own = std::move(alone).properties();
 
-    std::erase_if(settings, [this](const Setting& setting) {
-      if (std::ranges::find(kSiteOnlyKeys, setting.key) == std::end(kSiteOnlyKeys)) return false;
-      problems_.push_back({Problem::Severity::kWarning, setting.origin, setting.key,
-                           "this key has no effect in capacity-scheduler.xml; move it to yarn-site.xml"});
-      return true;
-    });
-    layers.add(settings, problems_);
-    return std::move(layers).properties();
+    Properties effective = own;
+    std::vector<Setting> contested;
+    for (const Setting& setting : settings) {
+      if (std::ranges::find(kSiteOnlyKeys, setting.key) != std::end(kSiteOnlyKeys)) {
+        problems_.push_back({Problem::Severity::kWarning, setting.origin, setting.key,
+                             "this key has no effect in capacity-scheduler.xml; move it to yarn-site.xml"});
+        effective.erase(setting.key);
+      } else if (layers.has_say_in(setting.key)) {
+        contested.push_back(setting);
+      }
+    }
+    return std::move(layers).under(std::move(effective), contested, problems_);
   }
 
   const Source& source_;

@@ -1,11 +1,11 @@
 #include "scheduler/scheduler.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "scheduler/allocation/placer.h"
 #include "scheduler/applications/applications.h"
 #include "scheduler/applications/requests.h"
-#include "scheduler/cluster/queue_changes.h"
 #include "scheduler/containers/containers.h"
 #include "scheduler/ledger/ledger.h"
 #include "scheduler/limits/user_limit.h"
@@ -26,8 +26,17 @@ Result<Scheduler, Problems> Scheduler::start(std::shared_ptr<const SchedulerSpec
                    now);
 }
 
-Result<void, Problems> Scheduler::reload(std::shared_ptr<const SchedulerSpec> spec) {
-  return reload_queues(state_, std::move(spec));
+State& Scheduler::current_for_offers() const {
+  if (!state_.capacities_are_stale) return state_;
+  const QueueRuntime& root = state_.queues[QueueTree::root()];
+  const bool is_wanted = std::ranges::any_of(root.booked, [&](PartitionKey partition) {
+    return root.usage[partition].pending_containers > 0 || root.usage[partition].reservations > 0;
+  });
+  return is_wanted || !state_.quotas.apps_to_review.empty() ? current() : state_;
+}
+
+Result<QueueTree, Problems> Scheduler::reload(std::shared_ptr<const SchedulerSpec> spec) {
+  return reload_queues(current(), std::move(spec));
 }
 
 Resource Scheduler::maximum_allocation(QueueKey queue, Time now) const {
@@ -37,19 +46,19 @@ Resource Scheduler::maximum_allocation(QueueKey queue, Time now) const {
   return capped ? min_each(maximum, state_.largest_node) : maximum;
 }
 
-std::vector<std::string> Scheduler::audit() const { return scheduler::audit(state_); }
+std::vector<std::string> Scheduler::audit() const { return scheduler::audit(current()); }
 
 PartitionKey Scheduler::add_label(std::string_view name, bool exclusive) {
-  const PartitionKey key = state_.partitions.intern(name);
+  const PartitionKey key = current().partitions.intern(name);
   state_.partitions.edit(key).exists = true;
   state_.partitions.edit(key).exclusive = exclusive;
-  note_labels_changed(state_);
+  note_labels_changed(current());
   return key;
 }
 
 void Scheduler::remove_label(PartitionKey partition) {
-  state_.partitions.edit(partition) = {};
-  note_labels_changed(state_);
+  current().partitions.edit(partition) = {};
+  note_labels_changed(current());
 }
 
 NodeKey Scheduler::add_node(const NodeId& id, std::string_view rack, const Resource& total, PartitionKey partition,
@@ -70,75 +79,84 @@ void Scheduler::close_node(NodeKey key, bool closed) {
   note_room(state_, key);
 }
 
-Result<QueueKey> Scheduler::open_queue(const Placement& placement) { return scheduler::open_queue(state_, placement); }
+Result<QueueKey> Scheduler::open_queue(const Placement& placement) {
+  return scheduler::open_queue(current(), placement);
+}
 
 Result<AppKey> Scheduler::add_application(const Submission& submission) {
-  return scheduler::add_application(state_, submission);
+  return scheduler::add_application(current(), submission);
 }
 
 void Scheduler::add_attempt(AppKey key, int32_t number, bool inherits) {
-  scheduler::add_attempt(state_, key, number, inherits);
+  scheduler::add_attempt(current(), key, number, inherits);
 }
 
-void Scheduler::remove_attempt(AppKey key, bool keep_running) { scheduler::remove_attempt(state_, key, keep_running); }
+void Scheduler::remove_attempt(AppKey key, bool keep_running) {
+  scheduler::remove_attempt(current(), key, keep_running);
+}
 
-void Scheduler::remove_application(AppKey key) { scheduler::remove_application(state_, key); }
+void Scheduler::remove_application(AppKey key) { scheduler::remove_application(current(), key); }
 
 Result<void> Scheduler::move_application(AppKey key, QueueKey target) {
-  return scheduler::move_application(state_, key, target);
+  return scheduler::move_application(current(), key, target);
 }
 
-void Scheduler::set_priority(AppKey key, int32_t priority) { scheduler::set_priority(state_, key, priority); }
+void Scheduler::set_priority(AppKey key, int32_t priority) { scheduler::set_priority(current(), key, priority); }
 
 AppKey Scheduler::restore_application(const Submission& submission) {
-  state_.tree.resume_draining(submission.queue);
-  return enter_application(state_, submission);
+  current().tree.resume_draining(submission.queue);
+  return enter_application(current(), submission);
 }
 
-void Scheduler::resume_attempt(AppKey key, int32_t number) { scheduler::resume_attempt(state_, key, number); }
+void Scheduler::resume_attempt(AppKey key, int32_t number) { scheduler::resume_attempt(current(), key, number); }
 
 ContainerKey Scheduler::restore_container(const Container& container) {
-  const ContainerKey key = add_container(state_, container);
-  book(state_, container.app, state_.nodes[container.node].partition, container_usage(container.size, 1));
+  const ContainerKey key = add_container(current(), container);
+  book(current(), container.app, state_.nodes[container.node].partition, container_usage(container.size, 1));
   return key;
 }
 
-Result<void> Scheduler::ask(AppKey key, std::span<const Ask> asks) { return apply_asks(state_, key, asks); }
+Result<void> Scheduler::ask(AppKey key, std::span<const Ask> asks) { return apply_asks(current(), key, asks); }
 
 void Scheduler::update_blacklist(AppKey key, std::span<const std::string> additions,
                                  std::span<const std::string> removals) {
   if (additions.empty() && removals.empty()) return;
   Application& app = state_.apps[key];
-  end_replay(state_, app.queue);
+  end_replay(current(), app.queue);
   PlaceSet& blacklist = app.awaits_master ? app.master_blacklist : app.blacklist;
   blacklist.insert(additions.begin(), additions.end());
   for (const std::string& place : removals) blacklist.erase(place);
   ++state_.changes;
 }
 
-Resource Scheduler::headroom(AppKey key) { return scheduler::headroom(state_, key); }
+Resource Scheduler::headroom(AppKey key) { return scheduler::headroom(current(), key); }
 
-void Scheduler::release_container(ContainerKey key) { scheduler::release_container(state_, key); }
+void Scheduler::release_container(ContainerKey key) { scheduler::release_container(current(), key); }
 
-void Scheduler::finish_container(ContainerKey key) { scheduler::finish_container(state_, key); }
+void Scheduler::finish_container(ContainerKey key) { scheduler::finish_container(current(), key); }
 
 void Scheduler::forget_container(ContainerKey key) {
   finish_container(key);
   state_.containers.erase(key);
 }
 
-void Scheduler::grow_container(ContainerKey key, const Resource& size) { scheduler::grow_container(state_, key, size); }
-
-void Scheduler::shrink_container(ContainerKey key, const Resource& size) {
-  scheduler::shrink_container(state_, key, size);
+void Scheduler::grow_container(ContainerKey key, const Resource& size) {
+  scheduler::grow_container(current(), key, size);
 }
 
-void Scheduler::heartbeat(NodeKey key, Time now) { Placer(state_, walk_, proposal_, now).heartbeat(key); }
+void Scheduler::shrink_container(ContainerKey key, const Resource& size) {
+  scheduler::shrink_container(current(), key, size);
+}
 
-void Scheduler::place_now(Time now) { Placer(state_, walk_, proposal_, now).place_now(); }
+void Scheduler::heartbeat(NodeKey key, Time now) {
+  Placer(state_.nodes[key].overcommit_deadline ? current() : current_for_offers(), walk_, proposal_, now)
+      .heartbeat(key);
+}
+
+void Scheduler::place_now(Time now) { Placer(current_for_offers(), walk_, proposal_, now).place_now(); }
 
 std::optional<Time> Scheduler::next_deadline() const { return monitors_.next_deadline(spec()); }
 
-void Scheduler::run_monitors(Time now) { monitors_.run_due(state_, now); }
+void Scheduler::run_monitors(Time now) { monitors_.run_due(current(), now); }
 
 }  // namespace bobbin::scheduler

@@ -11,6 +11,7 @@
 #include "scheduler/allocation/proposal.h"
 #include "scheduler/applications/submission.h"
 #include "scheduler/cluster/monitors.h"
+#include "scheduler/cluster/queue_changes.h"
 #include "scheduler/events.h"
 #include "scheduler/model/blocker.h"
 #include "scheduler/model/ids.h"
@@ -23,15 +24,15 @@
 namespace bobbin::scheduler {
 
 /// The capacity scheduler, as a pure state machine: time comes in as an argument, and what it decides goes out through
-/// `events`. A copy is independent of the original.
+/// `events`. A copy is independent of the original. One thread at a time may use it, also to read.
 ///
 /// Callers check rights and validate requests first. Every key that they pass must be live.
 class Scheduler {
  public:
   /// `epoch` goes into container numbers.
   static Result<Scheduler, Problems> start(std::shared_ptr<const SchedulerSpec> spec, Time now, int64_t epoch = 0);
-  /// All or nothing.
-  Result<void, Problems> reload(std::shared_ptr<const SchedulerSpec> spec);
+  /// All or nothing. Returns the tree that it has replaced.
+  Result<QueueTree, Problems> reload(std::shared_ptr<const SchedulerSpec> spec);
   void set_walk(Walk walk) { walk_ = walk; }
 
   /// What was decided since the caller last cleared this, in order.
@@ -39,9 +40,9 @@ class Scheduler {
 
   // Reading. scheduler/report has more.
 
-  const State& state() const { return state_; }
+  const State& state() const { return current(); }
   const SchedulerSpec& spec() const { return state_.spec(); }
-  const QueueTree& tree() const { return state_.tree; }
+  const QueueTree& tree() const { return current().tree; }
   const Partitions& partitions() const { return state_.partitions; }
   const Node& node(NodeKey key) const { return state_.nodes[key]; }
   const Application& application(AppKey key) const { return state_.apps[key]; }
@@ -138,7 +139,15 @@ class Scheduler {
  private:
   Scheduler(State state, Time now);
 
-  State state_;
+  /// The state, with capacities that follow the cluster's size. Only changes to nodes can do without.
+  State& current() const {
+    if (state_.capacities_are_stale) refresh_stale_capacities(state_);
+    return state_;
+  }
+  /// The same, unless an offer would find nothing to do.
+  State& current_for_offers() const;
+
+  mutable State state_;
   Walk walk_ = Walk::kIndexed;
   /// Reused, so that offers allocate no memory.
   Proposal proposal_;

@@ -289,11 +289,13 @@ std::optional<QueueKeyParts> split_setting(std::string_view key) {
     }
     return parts;
   }
-  if (auto parts = split_quota(key, ".user-quota.", kQuotaRules<&Q::user_quotas>)) return parts;
-  if (auto parts = split_quota(key, ".group-quota.", kQuotaRules<&Q::group_quotas>)) return parts;
-  if (const std::size_t at = key.find(kUsers); at != std::string_view::npos) {
+  if (key.find("quota.") != std::string_view::npos) {
+    if (auto parts = split_quota(key, ".user-quota.", kQuotaRules<&Q::user_quotas>)) return parts;
+    if (auto parts = split_quota(key, ".group-quota.", kQuotaRules<&Q::group_quotas>)) return parts;
+  }
+  if (const std::size_t at = key.ends_with(kWeight) ? key.find(kUsers) : key.npos; at != key.npos) {
     const std::string_view rest = key.substr(at + kUsers.size());
-    if (rest.size() > kWeight.size() && rest.ends_with(kWeight)) {
+    if (rest.size() > kWeight.size()) {
       return QueueKeyParts{
           .path = key.substr(0, at), .rule = &kUserWeightRule, .subject = rest.substr(0, rest.size() - kWeight.size())};
     }
@@ -310,7 +312,8 @@ std::optional<QueueKeyParts> split_queue_key(std::string_view key) {
   std::optional<QueueKeyParts> parts = split_setting(key);
   std::size_t owner_size = parts ? parts->path.size() : 0;
   std::size_t first_marker = std::string_view::npos;
-  for (const auto& [kind, marker] : kTemplateMarkers) {
+  const bool has_marker = key.find("plate.") != std::string_view::npos;
+  for (const auto& [kind, marker] : std::span(kTemplateMarkers).first(has_marker ? kTemplateMarkers.size() : 0)) {
     const std::size_t at = key.find(marker);
     if (at >= first_marker) continue;
     first_marker = at;

@@ -13,6 +13,8 @@
 namespace bobbin::conf {
 namespace {
 
+constexpr std::size_t kUsualSettings = 5;
+
 class QueueReader {
  public:
   QueueReader(Reader& reader, SchedulerSpec& spec) : reader_(reader), spec_(spec) {}
@@ -20,12 +22,13 @@ class QueueReader {
   bool run() {
     list_queue(std::string(kRootQueue), 0, {});
     spec_.queues.reserve(listed_.size());
+    accepted_.reserve(reader_.properties().all().size());
     for (const auto& [key, property] : reader_.properties().with_prefix(kCapacityPrefix)) {
       if (over_limit_) return false;
       const std::optional<QueueKeyParts> parts = split_queue_key(std::string_view(key).substr(kCapacityPrefix.size()));
       const bool of_queue = parts && (parts->path == kRootQueue || parts->path.starts_with("root."));
       if (resembles_quota(key) && refuse_idle_quota(key, of_queue ? &*parts : nullptr)) continue;
-      if (of_queue) read_setting(key, *parts);
+      if (of_queue) read_setting(key, property.origin, *parts);
     }
     for (const auto& [key, parts] : accepted_) {
       const std::string_view cause = why_overruled(parts, listed_, spec_);
@@ -145,12 +148,13 @@ class QueueReader {
     return idle;
   }
 
-  void read_setting(const std::string& key, const QueueKeyParts& parts) {
-    QueueSpec& queue = spec_.queues[std::string(parts.path)];
+  void read_setting(const std::string& key, const Origin& origin, const QueueKeyParts& parts) {
+    const auto known = spec_.queues.find(parts.path);
+    QueueSpec& queue = known != spec_.queues.end() ? known->second : spec_.queues[std::string(parts.path)];
     QueueSettings& settings = parts.template_kind ? queue.templates[*parts.template_kind] : queue.settings;
     SettingText text{.key = key,
                      .value = reader_.text(key).value_or(""),
-                     .origin = reader_.origin(key),
+                     .origin = origin,
                      .prefix_size = key.size() - parts.name.size()};
     if (parts.labelled && std::ranges::count(parts.name, '.') == 1) {
       reader_.error(key, "the label must be followed by a setting, such as .capacity");
@@ -190,6 +194,7 @@ class QueueReader {
       accepted_.emplace_back(key, parts);
     }
     // Keys come in order, so the texts of one queue or template do too.
+    if (settings.texts.empty()) settings.texts.reserve(kUsualSettings);
     settings.texts.push_back(std::move(text));
   }
 

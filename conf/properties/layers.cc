@@ -35,14 +35,14 @@ Problem losing_setting(const Setting& setting, const std::string& reason, const 
 
 /// Overriding another file's value is what layers are for, but within one file it is mostly an oversight. Only the
 /// scheduler's values are shown, because others may be secrets.
-void warn_if_set_twice(const Setting& setting, const Property* earlier, Problems& problems) {
-  if (earlier == nullptr || setting.origin.line == 0 || earlier->origin.file != setting.origin.file) return;
+void warn_if_set_twice(const Setting& setting, const Property& earlier, Problems& problems) {
+  if (setting.origin.line == 0 || earlier.origin.file != setting.origin.file) return;
   const bool of_scheduler = setting.key.starts_with("yarn.scheduler.");
-  const bool same = earlier->value == *setting.value;
-  if (same && (!of_scheduler || earlier->origin == setting.origin)) return;
-  const std::string line = "line " + std::to_string(earlier->origin.line);
+  const bool same = earlier.value == *setting.value;
+  if (same && (!of_scheduler || earlier.origin == setting.origin)) return;
+  const std::string line = "line " + std::to_string(earlier.origin.line);
   std::string effect = "this value replaces the one on " + line;
-  if (of_scheduler) effect = quote(*setting.value) + " replaces " + quote(earlier->value) + " from " + line;
+  if (of_scheduler) effect = quote(*setting.value) + " replaces " + quote(earlier.value) + " from " + line;
   problems.push_back({Problem::Severity::kWarning, setting.origin, setting.key,
                       "duplicate key: " + (same ? line + " has the same value" : effect) + "; remove one"});
 }
@@ -59,8 +59,9 @@ void Layers::add(std::span<const Setting> settings, Problems& problems) {
     const std::string_view key = current_key(setting.key);
     const auto fixed = finals_.find(key);
     if (fixed == finals_.end() && setting.value) {
-      warn_if_set_twice(setting, properties_.find(key), problems);
-      properties_.set(key, *setting.value, setting.origin);
+      const auto [property, is_new] = properties_.find_or_add(key);
+      if (!is_new) warn_if_set_twice(setting, property, problems);
+      property = {*setting.value, setting.origin};
     } else if (fixed != finals_.end() && fixed->second == Origin()) {
       continue;  // Overridden on purpose.
     } else if (const Property* earlier = properties_.find(key); !setting.value && earlier != nullptr) {
@@ -70,6 +71,18 @@ void Layers::add(std::span<const Setting> settings, Problems& problems) {
     }
     if (setting.is_final) finals_.try_emplace(std::string(key), setting.origin);
   }
+}
+
+bool Layers::has_say_in(std::string_view key) const {
+  key = current_key(key);
+  return finals_.contains(key) || properties_.find(key) != nullptr;
+}
+
+Properties Layers::under(Properties alone, std::span<const Setting> contested, Problems& problems) && {
+  add(contested, problems);
+  for (const Setting& setting : contested) alone.erase(current_key(setting.key));
+  for (const auto& [key, property] : properties_.all()) alone.set(key, property.value, property.origin);
+  return alone;
 }
 
 }  // namespace bobbin::conf

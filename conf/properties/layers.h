@@ -20,6 +20,11 @@ class Layers {
   /// Warns of each setting that loses to a different value.
   void add(std::span<const Setting> settings, Problems& problems);
 
+  /// Whether a setting of this key would meet an earlier one.
+  bool has_say_in(std::string_view key) const;
+  /// What adding a large file would give, from what it gives `alone` and those of its settings that this has a say in.
+  Properties under(Properties alone, std::span<const Setting> contested, Problems& problems) &&;
+
   const Properties& properties() const& { return properties_; }
   Properties properties() && { return std::move(properties_); }
 

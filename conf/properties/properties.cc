@@ -5,7 +5,15 @@
 namespace bobbin::conf {
 
 void Properties::set(std::string_view key, std::string value, Origin origin) {
-  map_.insert_or_assign(std::string(key), Property{std::move(value), std::move(origin)});
+  find_or_add(key).first = {std::move(value), std::move(origin)};
+}
+
+std::pair<Property&, bool> Properties::find_or_add(std::string_view key) {
+  // Files that programs write are mostly in order.
+  auto place = map_.empty() || map_.rbegin()->first < key ? map_.end() : map_.lower_bound(key);
+  const bool is_new = place == map_.end() || place->first != key;
+  if (is_new) place = map_.emplace_hint(place, key, Property());
+  return {place->second, is_new};
 }
 
 void Properties::erase(std::string_view key) {

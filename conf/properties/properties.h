@@ -5,6 +5,7 @@
 #include <ranges>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "scheduler/model/problem.h"
 
@@ -26,6 +27,8 @@ class Properties {
 
   /// Replaces any earlier value.
   void set(std::string_view key, std::string value, Origin origin = {});
+  /// And whether it is new, and so empty.
+  std::pair<Property&, bool> find_or_add(std::string_view key);
   void erase(std::string_view key);
 
   const Property* find(std::string_view key) const;

@@ -41,6 +41,7 @@ class PropertyCollector {
     bytes_read_ += bytes.size();
     const Result<XmlElement, Problem> root = parse_xml(bytes, path, &files_);
     if (!root) return fail(root.error().origin, root.error().message);
+    if (open_files_.empty()) result_.settings.reserve(root->children.size());
     open_files_.push_back(path);
     visit(*root, nullptr);
     open_files_.pop_back();

@@ -174,9 +174,10 @@ bool Reader::was_read(std::string_view key) const {
 
 std::vector<std::string_view> Reader::unread(std::string_view prefix) const {
   std::vector<std::string_view> keys;
-  for (const auto& [key, property] : properties_.with_prefix(prefix)) {
-    if (!was_read(key)) keys.emplace_back(key);
+  for (const auto& [key, entry] : entries_) {
+    if (!entry.read && key.starts_with(prefix)) keys.push_back(key);
   }
+  std::ranges::sort(keys);
   return keys;
 }
 

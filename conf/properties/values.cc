@@ -80,6 +80,7 @@ std::optional<Duration> parse_duration(std::string_view text, Duration unit) {
 }
 
 bool has_invisible_character(std::string_view text) {
+  if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) return false;
   static constexpr std::string_view kInvisible[] = {"\u00A0", "\u200B", "\u202F", "\u3000", "\uFEFF"};
   return std::ranges::any_of(kInvisible, [text](std::string_view each) { return text.find(each) != text.npos; });
 }

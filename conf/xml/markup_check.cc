@@ -50,7 +50,9 @@ class MarkupCheck {
   std::size_t offset_of(const char* place) const { return place - text_.data(); }
   XmlFault fault(std::string message) const { return {at_, std::move(message)}; }
   bool sees(std::string_view expected) const { return text_.substr(at_).starts_with(expected); }
-  void skip_blanks() { at_ = std::min(text_.find_first_not_of(" \t\n", at_), text_.size()); }
+  void skip_blanks() {
+    while (at_ < text_.size() && (text_[at_] == ' ' || text_[at_] == '\t' || text_[at_] == '\n')) ++at_;
+  }
 
   std::string_view name() {
     const std::size_t start = at_;

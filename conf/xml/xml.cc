@@ -106,6 +106,11 @@ class XmlBuilder {
     tag_end = &text_[text_.find('>', tag_end - text_.data())];
     if (tag_end[-1] != '/') keep_blanks(tag_end + 1, built);
 
+    std::size_t children = 0;
+    for (const RapidNode* child = node.first_node(); child != nullptr; child = child->next_sibling()) {
+      children += child->type() == rapidxml::node_element ? 1 : 0;
+    }
+    built.children.reserve(children);
     ++depth_;
     for (const RapidNode* child = node.first_node(); child != nullptr; child = child->next_sibling()) {
       if (XmlStep step = content(*child, built)) return step;

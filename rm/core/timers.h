@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "scheduler/model/prefetch.h"
 #include "scheduler/model/slots.h"
 #include "scheduler/model/time.h"
 
@@ -32,6 +33,7 @@ class FifoTimers {
     --size_;
   }
 
+  void prefetch(Key key) const { prefetch_line(&links_[key]); }
   bool running(Key key) const { return links_[key].deadline != Time::max(); }
   std::size_t size() const { return size_; }
   Key first() const { return first_; }

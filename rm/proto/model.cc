@@ -27,12 +27,12 @@ void write(const ApplicationIdProto::Out& out, const ApplicationId& id) {
   out.cluster_timestamp(id.cluster_timestamp);
 }
 
-void write(const ApplicationAttemptIdProto::Out& out, const AttemptId& id) {
+[[gnu::flatten]] void write(const ApplicationAttemptIdProto::Out& out, const AttemptId& id) {
   write(out.application_id(), id.application);
   out.attempt_id(id.number);
 }
 
-void write(const ContainerIdProto::Out& out, const ContainerId& id) {
+[[gnu::flatten]] void write(const ContainerIdProto::Out& out, const ContainerId& id) {
   write(out.app_attempt_id(), id.attempt);
   out.id(id.number);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 namespace bobbin::service {
@@ -20,6 +22,10 @@ class ReusedList {
     size_ = 0;
   }
 
+  /// The old values that so many calls of `add` would reuse.
+  std::span<const Value> spares(std::size_t count) const {
+    return std::span(values_).subspan(size_, std::min(count, values_.size() - size_));
+  }
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   const Value& operator[](std::size_t index) const { return values_[index]; }

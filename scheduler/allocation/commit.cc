@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "scheduler/allocation/refusals.h"
 #include "scheduler/applications/requests.h"
 #include "scheduler/containers/containers.h"
 #include "scheduler/containers/reservations.h"
@@ -9,31 +10,23 @@
 #include "scheduler/limits/user_limit.h"
 #include "scheduler/order/app_order.h"
 #include "scheduler/order/replay.h"
+#include "scheduler/state/prefetch.h"
 
 namespace bobbin::scheduler {
 namespace {
 
-void start_replay(State& state, const Proposal& proposal, const Proposal::Replayable& visit) {
-  end_replay(state, visit.queue);
-  Replay& replay = state.queues.edit(visit.queue).replay;
-  replay.lane = proposal.offer.lane.key();
-  replay.times = 0;
-  replay.smallest = visit.smallest;
-  replay.counts.assign(proposal.counts.begin() + visit.first_count, proposal.counts.begin() + visit.end_count);
-}
-
 void commit_visits(State& state, const Proposal& proposal) {
-  bool limits_moved = false;
+  for (const QueueKey queue : proposal.revisited) end_own_replay(state, queue, proposal.offer.lane.partition);
+  bool limits_moved = !proposal.passed.empty();
   for (const Proposal::Visit& visit : proposal.visits) {
-    end_replay(state, visit.leaf);
     settle_fair_shares(state, visit.leaf);
     if (!visit.opened) continue;
-    limits_moved |=
-        std::exchange(state.edit_leaf(visit.leaf).remembered_limit, visit.remembered_limit) != visit.remembered_limit;
+    LeafState& leaf = state.edit_leaf(visit.leaf);
+    limits_moved |= std::exchange(leaf.stored_limit, visit.remembered_limit) != visit.remembered_limit;
+    leaf.stored_at = state.offers;
     note_user_limit(state, visit.leaf, proposal.offer.lane, visit.base_user_limit).blocks_everyone |=
         visit.all_users_blocked;
   }
-  for (const Proposal::Replayable& visit : proposal.replayable) start_replay(state, proposal, visit);
   // Another lane's next offer would now have its own limits to put back.
   for (LaneKey lane{0}; limits_moved && lane.index < state.standstills.bound(); ++lane.index) {
     state.standstills.edit(lane).on_heartbeat = 0;
@@ -42,7 +35,6 @@ void commit_visits(State& state, const Proposal& proposal) {
 
 void commit_counts(State& state, const Proposal& proposal, int64_t rounds) {
   for (const OfferCount& count : proposal.counts) count.apply_to(state.apps[count.app].request(count.request), rounds);
-  for (const QueueKey queue : proposal.replayed) state.queues.edit(queue).replay.times += rounds;
 }
 
 /// A request that got what it waited for starts to wait anew. Hadoop does this before its last check.
@@ -97,10 +89,13 @@ void grant_container(State& state, const Grant& grant, int64_t number, Usage cha
 }  // namespace
 
 void commit(State& state, const Proposal& proposal, Time now, int64_t rounds) {
+  ++state.offers;
   commit_visits(state, proposal);
+  commit_refusals(state, proposal, rounds);
   if (proposal.offer.node) commit_counts(state, proposal, rounds);
   if (!proposal.grant) return;
   const Grant& grant = *proposal.grant;
+  prefetch_accounts(state, state.apps[grant.app]);
   restart_waits(state, grant);
   if (proposal.rejected) return;
 

@@ -36,6 +36,15 @@ NodeKey reservation_to_trade(const State& state, const Request& request, const R
   return large_enough == request.reserved.end() ? NodeKey() : *large_enough;
 }
 
+/// What a reservation must make up for if the request is to get a container; empty if it need not give one up.
+std::optional<Resource> trade_needed(const State& state, const Resource& size, const Allowance& allowance,
+                                     bool enough_reserved) {
+  if (!state.spec().reservations_continue_looking) return std::nullopt;
+  const Resource shortfall = state.greater(size - allowance.headroom, allowance.user_excess);
+  if (state.calculator().any_positive(shortfall)) return shortfall;
+  return enough_reserved ? std::optional(size) : std::nullopt;
+}
+
 Result<Grant, Blocker> fit_size(const State& state, const Candidate& candidate, const Resource& size,
                                 Locality locality) {
   const Calculator& calculator = state.calculator();
@@ -55,12 +64,9 @@ Result<Grant, Blocker> fit_size(const State& state, const Candidate& candidate, 
 
   const std::optional<Blocker> enough_reserved = check_reservation_count(state, app, candidate.request, size);
   if (grant.reserves && enough_reserved) return *enough_reserved;
-  if (!state.spec().reservations_continue_looking) return grant;
-
-  const Resource shortfall = state.greater(size - allowance->headroom, allowance->user_excess);
-  const bool over_limit = calculator.any_positive(shortfall);
-  if (!over_limit && !enough_reserved) return grant;
-  if (!grant.reserves) grant.traded = reservation_to_trade(state, candidate.request, over_limit ? shortfall : size);
+  const std::optional<Resource> needed = trade_needed(state, size, *allowance, enough_reserved.has_value());
+  if (!needed) return grant;
+  if (!grant.reserves) grant.traded = reservation_to_trade(state, candidate.request, *needed);
   if (grant.traded) return grant;
   return Blocker(blocker::Reserved{static_cast<int32_t>(candidate.request.reserved.size())});
 }
@@ -88,6 +94,14 @@ Result<Grant, Blocker> fit_on_node(const State& state, const Candidate& candidat
     if (auto wait = check_anywhere_wait(state, request, candidate.offers)) return *wait;
   }
   return fit_size(state, candidate, request.anywhere.size, Locality::kAny);
+}
+
+Takes nodes_taken(const State& state, const Application& app, const Request& request, const Allowance& allowance) {
+  const Resource& size = request.anywhere.size;
+  const std::optional<Resource> needed =
+      trade_needed(state, size, allowance, check_reservation_count(state, app, request, size).has_value());
+  if (!needed) return Takes::kAny;
+  return reservation_to_trade(state, request, *needed) ? Takes::kRoomy : Takes::kNone;
 }
 
 std::optional<Blocker> check_reservation_count(const State& state, const Application& app, const Request& request,

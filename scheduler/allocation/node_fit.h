@@ -33,6 +33,9 @@ struct Candidate {
 /// A container or a reservation at the closest locality that the request will take there.
 Result<Grant, Blocker> fit_on_node(const State& state, const Candidate& candidate);
 
+/// What `fit_on_node` would accept, for a request that names no place.
+Takes nodes_taken(const State& state, const Application& app, const Request& request, const Allowance& allowance);
+
 /// A request holds as many reservations as it wants containers, and more the longer those go unfulfilled.
 std::optional<Blocker> check_reservation_count(const State& state, const Application& app, const Request& request,
                                                const Resource& size);

@@ -116,7 +116,7 @@ bool Placer::propose_in_lane(const Offer& offer) {
   commit(state_, proposal_, now_);
   if (!offer.node) {
     state_.standstills.edit(lane).between_heartbeats = state_.changes;
-  } else if (proposal_.counts.empty() && proposal_.replayed.empty()) {
+  } else if (proposal_.counts.empty() && proposal_.passed.empty()) {
     state_.standstills.edit(lane).on_heartbeat = state_.changes;
   }
   return false;

@@ -26,6 +26,8 @@ struct Offer {
   NodeKey node;
   /// Whether a request may take any node of the partition.
   bool search = false;
+  /// Whether a queue may be passed by its `Replay`, which leaves its leaves out of `Proposal::visits`.
+  bool may_replay = true;
 };
 
 /// One container or reservation.
@@ -51,24 +53,35 @@ struct Proposal {
     /// Whether it was open, and so took in the two limits below.
     bool opened = false;
     bool all_users_blocked = false;
+    /// Whether a request was too large for its headroom.
+    bool met_barrier = false;
     Resource remembered_limit;
     Resource base_user_limit;
   };
-  /// A queue whose visit can be replayed: see `Replay`. Its counts are those from `first_count` to `end_count`.
-  struct Replayable {
+  /// A queue that was passed by its `Replay`, and what its parent had left then.
+  struct Passed {
     QueueKey queue;
+    Resource left;
+  };
+  /// A queue whose visit can be replayed.
+  struct Refusal {
+    QueueKey queue;
+    /// A leaf's place in `visits`, and its stretch of `counts`.
+    uint32_t visit = 0;
     uint32_t first_count = 0;
     uint32_t end_count = 0;
-    Resource smallest;
+    Resource left;
+    Resource withheld;
   };
 
   Offer offer;
   std::vector<Visit> visits;
   std::vector<OfferCount> counts;
+  /// The queues that were visited although they had a `Replay`. Parents come before their children.
+  std::vector<QueueKey> revisited;
+  std::vector<Passed> passed;
   /// Children come before their parents.
-  std::vector<Replayable> replayable;
-  /// Queues that were passed by their `Replay`.
-  std::vector<QueueKey> replayed;
+  std::vector<Refusal> refusals;
   std::optional<Grant> grant;
   /// The grant failed the last check against the maximums. It is not made, but uses up the offer.
   bool rejected = false;
@@ -79,8 +92,9 @@ struct Proposal {
     offer = next;
     visits.clear();
     counts.clear();
-    replayable.clear();
-    replayed.clear();
+    revisited.clear();
+    passed.clear();
+    refusals.clear();
     grant.reset();
     rejected = false;
     waits_for_offers = false;

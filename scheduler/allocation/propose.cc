@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <limits>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include "scheduler/allocation/locality.h"
 #include "scheduler/allocation/node_fit.h"
+#include "scheduler/allocation/refusals.h"
 #include "scheduler/limits/queue_limit.h"
 #include "scheduler/limits/user_limit.h"
 #include "scheduler/order/app_order.h"
 #include "scheduler/order/queue_order.h"
 #include "scheduler/quotas/quota_rules.h"
+#include "scheduler/state/prefetch.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -27,11 +28,7 @@ enum class Next : uint8_t {
   kDone,
 };
 
-constexpr Resource kUnbounded = [] {
-  Resource resource;
-  resource.amounts.fill(kMaxAmount);
-  return resource;
-}();
+constexpr int kLookAhead = 3;
 
 class Walker {
  public:
@@ -39,25 +36,47 @@ class Walker {
       : state_(state), plain_(walk == Walk::kPlain), proposal_(proposal), offer_(proposal.offer), lane_(offer_.lane) {}
 
   void run() {
-    // When lending, Hadoop starts from the default partition's total.
     Resource withheld;
-    visit(QueueTree::root(), state_.partitions[lane_.demand()].total, withheld);
+    offer_to(QueueTree::root(), {}, withheld);
   }
 
  private:
-  /// Adds to `withheld` what barriers in the subtree keep from later siblings.
-  Next visit(QueueKey key, const Resource& passed, Resource& withheld) {
+  /// `left` is what the parent has to hand out. Sets `withheld` to what barriers in the subtree keep from later
+  /// siblings.
+  Next offer_to(QueueKey key, const Resource& left, Resource& withheld) {
+    const Replay& replay = replays_[key];
+    if (takes_shortcuts_ && would_replay(state_, replay, offer_, left)) {
+      proposal_.passed.push_back({key, left});
+      if (replay.withholds) withheld = replay.withheld;
+      return Next::kQueue;
+    }
+    if (replay.active && !lane_.borrowing) proposal_.revisited.push_back(key);
+    const auto first_visit = static_cast<uint32_t>(proposal_.visits.size());
+    const auto first_count = static_cast<uint32_t>(proposal_.counts.size());
+    const int one_offs = one_offs_;
+    const Next next = visit(key, left, withheld);
+    if (takes_shortcuts_ && next != Next::kDone && one_offs_ == one_offs) {
+      proposal_.refusals.push_back(
+          {key, first_visit, first_count, static_cast<uint32_t>(proposal_.counts.size()), left, withheld});
+    }
+    return next;
+  }
+
+  Next visit(QueueKey key, const Resource& left, Resource& withheld) {
     const Queue& queue = state_.tree[key];
+    const bool is_root = key == QueueTree::root();
     // A ranking lists no queue that fails these.
-    if (plain_ || key == QueueTree::root()) {
+    if (plain_ || is_root) {
       if (!lane_.borrowing && !queue.can_access(lane_.partition)) return Next::kQueue;
       if (state_.usage(key, lane_.demand()).pending_containers == 0) return Next::kQueue;
     }
+    // When lending, Hadoop starts from the default partition's total.
+    const Resource passed =
+        is_root ? state_.partitions[lane_.demand()].total : limit_for_child(state_, key, lane_.partition, left);
     return queue.is_leaf() ? visit_leaf(key, passed, withheld) : visit_parent(key, passed, withheld);
   }
 
   Next visit_parent(QueueKey key, const Resource& passed, Resource& withheld) {
-    const bool given_nothing = std::exchange(given_nothing_, false);
     // Of reservations, Hadoop's parents know only the memory and vcores of those in the default partition.
     const Resource& reserved = state_.usage(key, kDefaultPartition).reserved;
     if (check_queue_open(state_, key, lane_.partition, queue_limit(state_, key, lane_, passed),
@@ -67,79 +86,53 @@ class Walker {
     const Resource room = room_for_children(state_, key, lane_.partition, passed);
     Resource left = room;
     bool exhausted = is_exhausted(left);
-    bool replayable = given_nothing && exhausted;
-    Resource smallest = kUnbounded;
     const auto takes_it = [&](const QueueRank& child) {
       if (exhausted && child.needs_room) return false;
-      if (exhausted && replays(child.queue)) {
-        if (replayable) smallest = min_each(smallest, state_.queues[child.queue].replay.smallest);
-        return false;
-      }
       Resource by_child;
-      given_nothing_ = exhausted;
-      const Next next = visit(child.queue, limit_for_child(state_, child.queue, lane_.partition, left), by_child);
-      if (next == Next::kDone) return true;
+      if (offer_to(child.queue, left, by_child) == Next::kDone) return true;
       if (!by_child.is_zero()) {
         left -= state_.greater(by_child, {});
         exhausted = is_exhausted(left);
       }
-      replayable =
-          replayable && exhausted && !proposal_.replayable.empty() && proposal_.replayable.back().queue == child.queue;
-      if (replayable) smallest = min_each(smallest, proposal_.replayable.back().smallest);
       return false;
     };
     if (plain_ ? std::ranges::any_of(sorted_children(key), takes_it)
-               : std::ranges::any_of(state_.queues[key].lanes[lane_.key()].children, takes_it)) {
+               : any_child(state_.queues[key].lanes[lane_.key()].children, exhausted, takes_it)) {
       return Next::kDone;
     }
     withheld = room - left;
-    if (replayable && may_replay_ && changes_no_room(withheld))
-      proposal_.replayable.push_back({.queue = key, .smallest = smallest});
     return Next::kQueue;
   }
 
-  /// Whether a parent has nothing left to hand out, so that its children's answers depend on nothing but themselves.
-  bool is_exhausted(const Resource& left) const { return takes_shortcuts_ && state_.calculator().all_zero(left); }
-  /// Whether an exhausted parent stays so.
-  bool changes_no_room(const Resource& withheld) const {
-    return withheld.is_zero() || state_.calculator().all_zero(state_.greater(withheld, {}));
-  }
-
-  bool replays(QueueKey key) {
-    const Replay& replay = state_.queues[key].replay;
-    if (replay.lane != lane_.key() || state_.calculator().fits(replay.smallest, node_room_)) return false;
-    proposal_.replayed.push_back(key);
-    return true;
-  }
-
-  /// A leaf's visit can be replayed if the node was too full for every request that it reached, and nothing else about
-  /// the node or about the counts mattered.
-  void offer_for_replay(QueueKey leaf, std::size_t first_count) {
-    if (!may_replay_ || !state_.quotas.keys.empty()) return;
-    Resource smallest = kUnbounded;
-    for (const OfferCount& count : std::span(proposal_.counts).subspan(first_count)) {
-      const Application& app = state_.apps[count.app];
-      const Request& request = *app.find_request(count.request);
-      const Resource& size = request.anywhere.size;
-      if (!request.places.empty() || !app.blacklist.empty() || !app.master_blacklist.empty() ||
-          state_.calculator().fits(size, node_room_) ||
-          !state_.calculator().fits(size, state_.nodes[offer_.node].total)) {
-        return;
-      }
-      smallest = min_each(smallest, size);
+  /// `any_of`, which asks for the memory of the next few children while it visits one.
+  bool any_child(const Ranking<QueueRank>& children, const bool& exhausted, const auto& takes_it) const {
+    const auto end = children.end();
+    auto far = children.begin();
+    auto near = far;
+    const auto look_far = [&] {
+      if (far == end) return;
+      if (!exhausted || !far->needs_room) prefetch_replay(replays_[far->queue]);
+      ++far;
+    };
+    const auto look_near = [&] {
+      if (near == end) return;
+      if (!exhausted && !replays_[near->queue].active) prefetch_for_offer(state_, near->queue);
+      ++near;
+    };
+    for (int count = 0; count < kLookAhead; ++count) look_far();
+    look_near();
+    for (const QueueRank& child : children) {
+      look_far();
+      look_near();
+      if (takes_it(child)) return true;
     }
-    proposal_.replayable.push_back(
-        {leaf, static_cast<uint32_t>(first_count), static_cast<uint32_t>(proposal_.counts.size()), smallest});
+    return false;
   }
+
+  /// Whether a parent has nothing left to hand out, so that an offer can only trade a reservation.
+  bool is_exhausted(const Resource& left) const { return takes_shortcuts_ && state_.calculator().all_zero(left); }
 
   Next visit_leaf(QueueKey key, const Resource& passed, Resource& withheld) {
-    const std::size_t first_count = proposal_.counts.size();
-    const Next next = visit_applications(key, passed, withheld);
-    if (given_nothing_ && next != Next::kDone && changes_no_room(withheld)) offer_for_replay(key, first_count);
-    return next;
-  }
-
-  Next visit_applications(QueueKey key, const Resource& passed, Resource& withheld) {
     const LeafState& leaf = state_.leaf(key);
     Proposal::Visit& visit = proposal_.visits.emplace_back(Proposal::Visit{.leaf = key});
     const Resource limit = queue_limit(state_, key, lane_, passed);
@@ -163,6 +156,7 @@ class Walker {
     Next next = Next::kApplication;
     const auto ends_turn = [&](const AppRank& rank) {
       const Application& app = state_.apps[rank.app];
+      prefetch(app);
       if (at_limit && check_queue_open(state_, key, lane_.partition, limit, app.usage[kDefaultPartition].reserved)) {
         return true;
       }
@@ -170,18 +164,24 @@ class Walker {
       next = visit_application(rank.app, headroom, visit);
       return next != Next::kApplication;
     };
+    const LeafPartition& wanting = leaf.partitions[lane_.demand()];
     if (plain_) {
       std::ranges::any_of(sorted_applications(key), ends_turn);
+    } else if (leaf.crowded && !at_limit && !lane_.borrowing && !wanting.lines.empty()) {
+      wanting.lines.any_within(load_bound(state_, visit.base_user_limit), ends_turn);
     } else {
-      std::ranges::any_of(at_limit ? leaf.active : leaf.partitions[lane_.demand()].demand, ends_turn);
+      std::ranges::any_of(at_limit ? leaf.active : wanting.demand, ends_turn);
     }
-    if (next == Next::kBarrier) withheld = headroom;
+    visit.met_barrier = next == Next::kBarrier;
+    if (visit.met_barrier) withheld = headroom;
     return next == Next::kDone ? Next::kDone : Next::kQueue;
   }
 
   Next visit_application(AppKey key, const Resource& headroom, Proposal::Visit& visit) {
     const Application& app = state_.apps[key];
     const Member& member = state_.members[app.member];
+    prefetch(member);
+    if (!app.requests.empty()) prefetch(*app.requests.begin());
     const Resource user_limit = weighted_user_limit(state_, visit.base_user_limit, member);
     if (check_user_limit(state_, app, lane_.partition, user_limit)) return Next::kApplication;
     visit.all_users_blocked = false;
@@ -198,6 +198,7 @@ class Walker {
         if (proposal_.rejected) return Next::kDone;
         // Between heartbeats nothing would ever change the answer, so the others get their turn.
         proposal_.grant.reset();
+        ++one_offs_;
         return Next::kApplication;
       }
       if (next != Next::kRequest) return next;
@@ -208,6 +209,7 @@ class Walker {
   /// A request over its quota is passed by before it can become a barrier, unless it could trade a reservation.
   Next visit_under_quotas(AppKey app_key, const RequestKey& key, const Request& request, Allowance allowance) {
     const Application& app = state_.apps[app_key];
+    ++one_offs_;
     if (check_quotas(state_, app, request.anywhere.size)) {
       if (request.reserved.empty()) return Next::kRequest;
       allowance.user_excess = max_each(allowance.user_excess, request.anywhere.size);
@@ -233,11 +235,30 @@ class Walker {
     const bool unlabelled = request.partition == kDefaultPartition;
     proposal_.counts.push_back({app_key, key, false, unlabelled});
     proposal_.waits_for_offers |= lane_.borrowing || !request.places.empty();
+    // Borrowing reads the counts that a replay holds back. Lanes that borrow come last.
+    if (state_.lanes.back().borrowing) ++one_offs_;
     if (lane_.borrowing && check_borrowing_wait(state_, unlabelled ? request.unlabelled_offers + 1 : 0)) {
       return Next::kApplication;
     }
     if (request.partition != lane_.demand()) return Next::kRequest;
+    const Next next = try_nodes(app_key, key, request, allowance);
+    if (next != Next::kDone) note_refused(app, key, request, allowance);
+    return next;
+  }
 
+  void note_refused(const Application& app, const RequestKey& key, const Request& request, const Allowance& allowance) {
+    if (key.grows || !request.places.empty() || !request.anywhere.relax || !app.blacklist.empty() ||
+        !app.master_blacklist.empty()) {
+      ++one_offs_;
+      return;
+    }
+    // For the heartbeats that replay it, even if this is none.
+    proposal_.counts.back().offer = true;
+    proposal_.counts.back().takes = nodes_taken(state_, app, request, allowance);
+  }
+
+  Next try_nodes(AppKey app_key, const RequestKey& key, const Request& request, const Allowance& allowance) {
+    const Application& app = state_.apps[app_key];
     if (const NodeKey node = offer_.search ? search_node(app, key, request) : NodeKey()) {
       // The choice has already waited for locality.
       auto grant = fit_on_node(state_, {app_key, key, request, node, std::numeric_limits<int64_t>::max(), &allowance});
@@ -304,13 +325,10 @@ class Walker {
   Proposal& proposal_;
   const Offer offer_;
   const Lane lane_;
-  const bool takes_shortcuts_ = !plain_ && !lane_.borrowing && state_.queues[QueueTree::root()].killable.bound() == 0;
-  /// Borrowing reads the counts that a replay holds back. Lanes that borrow come last.
-  const bool may_replay_ = offer_.node && !offer_.search && !state_.lanes.back().borrowing;
-  /// Whether the queue that is about to be visited has an exhausted parent.
-  bool given_nothing_ = false;
-  /// More than any request if there is to be no replay.
-  const Resource node_room_ = may_replay_ ? state_.nodes[offer_.node].free() : kUnbounded;
+  const bool takes_shortcuts_ = !plain_ && !lane_.borrowing && !state_.may_have_killable();
+  const KeyedVector<QueueKey, Replay>& replays_ = state_.replays[lane_.partition];
+  /// Counts the answers that depend on more than a `Replay` knows of: a node's place, a quota, or an earlier count.
+  int one_offs_ = 0;
 };
 
 }  // namespace

@@ -45,7 +45,8 @@ void refresh_leaf(State& state, QueueKey leaf) {
 void refresh_subtree(State& state, QueueKey key, const Resource& limit) {
   const Queue& queue = state.tree[key];
   if (queue.is_leaf()) {
-    state.edit_leaf(key).remembered_limit = limit_to_remember(state, key, limit);
+    end_replay(state, key);
+    state.edit_leaf(key).stored_limit = limit_to_remember(state, key, limit);
     refresh_leaf(state, key);
     return;
   }
@@ -64,13 +65,15 @@ void rank_subtree(State& state, QueueKey key) {
 /// Hadoop starts over from the whole cluster at the queue where a change happened, whatever lies above it.
 void refresh_from(State& state, QueueKey top) {
   refresh_subtree(state, top, state.partitions.cluster_total);
-  rank_subtree(state, QueueTree::root());
+  rank_subtree(state, top);
+  rank_path(state, top);
   ++state.changes;
 }
 
 /// Gives each queue of the tree its running side, and builds the rankings anew. Keys that the tree dropped are cleared.
+/// Replays must have ended before the tree changed.
 void relink_queues(State& state) {
-  for (QueueKey key{0}; key.index < state.queues.bound(); ++key.index) end_replay(state, key);
+  state.queues.edit({static_cast<uint32_t>(state.tree.bound() - 1)});
   for (QueueKey key{0}; key.index < state.tree.bound(); ++key.index) {
     QueueRuntime& queue = state.queues.edit(key);
     if (!state.tree.contains(key)) {
@@ -94,16 +97,17 @@ QueueKey scope_of_change(const State& state, QueueKey parent) {
 
 void adopt_tree(State& state) {
   note_labels_changed(state);
-  refresh_from(state, QueueTree::root());
+  note_cluster_resized(state);
 }
 
-Result<void, Problems> reload_queues(State& state, std::shared_ptr<const SchedulerSpec> spec) {
+Result<QueueTree, Problems> reload_queues(State& state, std::shared_ptr<const SchedulerSpec> spec) {
   Partitions partitions = state.partitions;
   auto tree = state.tree.reload(std::move(spec), partitions, RunningLoad(state));
   if (!tree) return tree.error();
   if (Problems problems = check_placement(tree->spec().placement, *tree); has_errors(problems)) return problems;
+  end_all_replays(state);
   state.partitions = std::move(partitions);
-  state.tree = std::move(*tree);
+  std::swap(state.tree, *tree);
 
   for (const AppKey app : state.apps.keys()) {
     revert_fair_share(state, app);
@@ -116,7 +120,7 @@ Result<void, Problems> reload_queues(State& state, std::shared_ptr<const Schedul
   review_quotas(state);
   refresh_from(state, QueueTree::root());
   wake_all_held(state);
-  return {};
+  return tree;
 }
 
 Result<QueueKey> open_queue(State& state, const Placement& placement) {
@@ -127,24 +131,30 @@ Result<QueueKey> open_queue(State& state, const Placement& placement) {
   }
   auto leaf = state.tree.create_leaf(placement.queue, state.partitions);
   if (!leaf) return leaf;
-  QueueKey oldest_ancestor = *leaf;
-  while (oldest_ancestor != QueueTree::root() && !state.queues[oldest_ancestor].parent) {
-    oldest_ancestor = state.tree[oldest_ancestor].parent;
+  QueueKey top = *leaf;
+  while (top != QueueTree::root() && !state.queues[top].parent) {
+    top = state.queues.edit(top).parent = state.tree[top].parent;
+    order_children(state, top);
   }
-  relink_queues(state);
-  refresh_from(state, scope_of_change(state, oldest_ancestor));
+  refresh_from(state, scope_of_change(state, top));
   return leaf;
 }
 
 void note_cluster_resized(State& state) {
+  state.capacities_are_stale = true;
+  if (state.waiting_apps > 0) refresh_stale_capacities(state);
+}
+
+void refresh_stale_capacities(State& state) {
+  if (!std::exchange(state.capacities_are_stale, false)) return;
   state.tree.update_capacities(state.partitions);
   // Hadoop hears of each such change twice, and the second time its master limits know of users who only wait.
-  const bool twice = state.queues[QueueTree::root()].applications > 0;
-  if (twice) refresh_subtree(state, QueueTree::root(), state.partitions.cluster_total);
+  if (state.waiting_apps > 0) refresh_subtree(state, QueueTree::root(), state.partitions.cluster_total);
   refresh_from(state, QueueTree::root());
 }
 
 void note_labels_changed(State& state) {
+  end_all_replays(state);
   state.lanes.clear();
   for (const bool borrowing : {false, true}) {
     for (PartitionKey key{0}; key.index < state.partitions.size(); ++key.index) {
@@ -157,11 +167,13 @@ void note_labels_changed(State& state) {
 
 void note_application_left(State& state, QueueKey leaf) {
   const bool detached = state.tree[leaf].detached;
+  if (detached) end_all_replays(state);
   state.tree.finish_draining(leaf, RunningLoad(state));
   if (detached) relink_queues(state);
 }
 
 void expire_idle_queues(State& state) {
+  end_all_replays(state);
   std::vector<QueueKey> parents;
   for (const QueueKey removed : state.tree.expire_idle_queues(state.partitions, RunningLoad(state))) {
     parents.push_back(state.queues[removed].parent);
@@ -176,6 +188,7 @@ void expire_idle_queues(State& state) {
 }
 
 void rebalance_managed_queues(State& state) {
+  end_all_replays(state);
   if (state.tree.rebalance_managed_queues(state.partitions, RunningLoad(state))) relink_queues(state);
 }
 

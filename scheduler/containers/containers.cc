@@ -8,6 +8,8 @@
 #include "scheduler/ledger/ledger.h"
 #include "scheduler/nodes/node_room.h"
 #include "scheduler/order/queue_order.h"
+#include "scheduler/order/replay.h"
+#include "scheduler/state/prefetch.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -19,11 +21,7 @@ RequestKey growth_key(const Container& container, ContainerKey key) {
 void withdraw_growth(State& state, ContainerKey key) {
   const Container& container = state.containers[key];
   const Application& app = state.apps[container.app];
-  // Requests to grow sort last.
-  const auto ends_with_growth = [](const auto& requests) {
-    return !requests.empty() && requests.rbegin()->first.grows;
-  };
-  if (!ends_with_growth(app.requests) && !ends_with_growth(app.dormant)) return;
+  if (!app.has_asked_to_grow) return;
   const RequestKey request_key = growth_key(container, key);
   const Request* request = app.find_request(request_key);
   if (request == nullptr) return;
@@ -58,6 +56,7 @@ ContainerKey add_container(State& state, Container container) {
 void release_container(State& state, ContainerKey key) {
   Container& container = state.containers[key];
   if (!container.held) return;
+  prefetch_accounts(state, state.apps[container.app]);
   set_killable(state, key, false);
   withdraw_growth(state, key);
   container.held = false;
@@ -90,6 +89,7 @@ void grow_container(State& state, ContainerKey key, const Resource& size) {
   const std::array<Ask, 3> asks{{{request, node.name, lacking},
                                  {request, node.rack, lacking},
                                  {request, kAnywhere, lacking, container.requested_partition}}};
+  state.apps[container.app].has_asked_to_grow = true;
   set_asks(state, container.app, asks);
 }
 
@@ -129,6 +129,7 @@ void set_killable(State& state, ContainerKey key, bool killable) {
   Node& node = state.nodes[container.node];
   node.killable += change;
   const QueueKey leaf = state.apps[container.app].queue;
+  end_replay(state, leaf);
   for (QueueKey queue = leaf; queue; queue = state.queues[queue].parent) {
     state.queues.edit(queue).killable.edit(node.partition) += change;
   }

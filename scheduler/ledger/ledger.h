@@ -13,12 +13,12 @@ void book(State& state, AppKey app, PartitionKey partition, const Usage& change)
 
 // What to book for one thing, with `sign` 1 as it comes and -1 as it goes.
 
-inline Usage container_usage(const Resource& size, int sign) { return {.used = size * sign, .containers = sign}; }
+inline Usage container_usage(const Resource& size, int sign) { return {.containers = sign, .used = size * sign}; }
 inline Usage reservation_usage(const Resource& size, int sign) {
-  return {.used = size * sign, .reserved = size * sign, .reservations = sign};
+  return {.reservations = sign, .used = size * sign, .reserved = size * sign};
 }
 inline Usage pending_usage(const Resource& size, int64_t count) {
-  return {.pending = size * count, .pending_containers = count};
+  return {.pending_containers = count, .pending = size * count};
 }
 inline Usage master_usage(const Resource& size, int sign) { return {.masters = size * sign}; }
 

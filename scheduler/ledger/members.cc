@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/container/small_vector.hpp>
 #include <utility>
 
 #include "scheduler/model/java_hash.h"
+#include "scheduler/order/app_order.h"
 #include "scheduler/order/replay.h"
 
 namespace bobbin::scheduler {
@@ -38,19 +40,16 @@ float member_share(const State& state, const Member& member, PartitionKey partit
 
 /// Hadoop adds users' shares up as floats, in the order of a Java hash table of their names. The sum is later rounded
 /// up to whole containers, so its last bit matters, and we add in the same order.
-std::vector<MemberKey> in_summing_order(const State& state, const LeafState& leaf) {
+auto in_summing_order(const State& state, const LeafState& leaf) {
   const auto buckets =
       static_cast<uint32_t>(std::max<std::size_t>(16, std::bit_ceil((leaf.members.size() * 4 / 3) + 1)));
-  std::vector<std::pair<uint32_t, MemberKey>> placed;
+  boost::container::small_vector<std::pair<uint32_t, MemberKey>, 8> placed;
   placed.reserve(leaf.members.size());
   for (const auto& [user, member] : leaf.members) {
     placed.emplace_back(java_bucket(state.user_names[user], buckets), member);
   }
-  std::ranges::sort(placed);
-  std::vector<MemberKey> members;
-  members.reserve(placed.size());
-  for (const auto& entry : placed) members.push_back(entry.second);
-  return members;
+  std::sort(placed.begin(), placed.end());
+  return placed;
 }
 
 }  // namespace
@@ -89,6 +88,11 @@ void count_stage(State& state, const Application& app, Stage stage, int sign) {
   leaf.waiting_users -= only_waits(member) ? 1 : 0;
   (stage == Stage::kWaiting ? member.waiting_apps : member.active_apps) += sign;
   leaf.waiting_users += only_waits(member) ? 1 : 0;
+  if (stage == Stage::kWaiting) {
+    const auto kind = leaf.waiting_kinds.try_emplace(master_kind(app)).first;
+    if ((kind->second += sign) == 0) leaf.waiting_kinds.erase(kind);
+    state.waiting_apps += sign;
+  }
   state.users.edit(app.user).runnable_apps += sign;
   for (QueueKey queue = app.queue; queue; queue = state.queues[queue].parent) {
     state.queues.edit(queue).runnable_apps += sign;
@@ -139,6 +143,7 @@ void note_member_use(State& state, const Application& app, PartitionKey partitio
   const float share = member_share(state, member, partition);
   sums.used_share += share - std::exchange(member.used_share.edit(partition), share);
   ++leaf.users_version;
+  update_user_loads(state, app.queue, app.member);
 }
 
 void refresh_members(State& state, QueueKey leaf_key) {
@@ -147,7 +152,7 @@ void refresh_members(State& state, QueueKey leaf_key) {
   for (PartitionKey partition{0}; partition.index < leaf.partitions.bound(); ++partition.index) {
     leaf.partitions.edit(partition).used_share = 0;
   }
-  for (const MemberKey key : in_summing_order(state, leaf)) {
+  for (const auto& [bucket, key] : in_summing_order(state, leaf)) {
     Member& member = state.members[key];
     member.weight = state.tree[leaf_key].user_weight(state.user_names[member.user]);
     if (member.active) leaf.active_weight += member.weight;
@@ -155,6 +160,7 @@ void refresh_members(State& state, QueueKey leaf_key) {
       member.used_share.edit(partition) = member_share(state, member, partition);
       leaf.partitions.edit(partition).used_share += member.used_share[partition];
     }
+    update_user_loads(state, leaf_key, key);
   }
 }
 

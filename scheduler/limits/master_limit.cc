@@ -2,21 +2,24 @@
 
 #include <algorithm>
 
+#include "scheduler/order/replay.h"
+
 namespace bobbin::scheduler {
 namespace {
 
-std::optional<Blocker> check_masters(const State& state, const Application& app, bool per_user, const Resource& limit) {
-  const Resource& in_leaf = state.usage(app.queue, app.master_partition).masters;
-  const Resource& used = per_user ? state.members[app.member].usage[app.master_partition].masters : in_leaf;
-  if (in_leaf.is_zero() || state.calculator().fits(used + app.master_size, limit)) return std::nullopt;
-  return blocker::AmLimit{app.queue, app.master_partition, per_user, used, limit, app.master_size};
+std::optional<Blocker> check_masters(const State& state, QueueKey leaf, const MasterKind& master, bool per_user,
+                                     const Resource& limit) {
+  const Resource& in_leaf = state.usage(leaf, master.partition).masters;
+  const Resource& used = per_user ? state.members[master.member].usage[master.partition].masters : in_leaf;
+  if (in_leaf.is_zero() || state.calculator().fits(used + master.size, limit)) return std::nullopt;
+  return blocker::AmLimit{leaf, master.partition, per_user, used, limit, master.size};
 }
 
 }  // namespace
 
 Resource master_limit_base(const State& state, QueueKey leaf, PartitionKey partition) {
   const Resource& guarantee = state.tree[leaf].capacity(partition).effective_min;
-  const Resource current = partition == kDefaultPartition ? state.leaf(leaf).remembered_limit : Resource();
+  const Resource current = partition == kDefaultPartition ? remembered_limit(state, leaf) : Resource();
   return state.calculator().fits(guarantee, current) ? current : guarantee;
 }
 
@@ -44,11 +47,24 @@ Resource user_master_limit(const State& state, QueueKey leaf, PartitionKey parti
 }
 
 std::optional<Blocker> check_master_limit(const State& state, const Application& app, const Resource& limit) {
-  return check_masters(state, app, false, limit);
+  return check_masters(state, app.queue, master_kind(app), false, limit);
 }
 
 std::optional<Blocker> check_user_master_limit(const State& state, const Application& app, const Resource& limit) {
-  return check_masters(state, app, true, limit);
+  return check_masters(state, app.queue, master_kind(app), true, limit);
+}
+
+bool admits_any_master(const State& state, QueueKey leaf, const UserMasterLimits& user_limits) {
+  const std::map<MasterKind, int32_t>& kinds = state.leaf(leaf).waiting_kinds;
+  for (auto first = kinds.begin(), end = first; first != kinds.end(); first = end) {
+    const MasterKind& master = first->first;
+    end = kinds.upper_bound({master.partition, master.size, MemberKey()});
+    if (check_masters(state, leaf, master, false, master_limit(state, leaf, master.partition))) continue;
+    const std::optional<Resource>& limit = user_limits[master.partition];
+    const auto fits_its_user = [&](const auto& kind) { return !check_masters(state, leaf, kind.first, true, *limit); };
+    if (!limit || std::any_of(first, end, fits_its_user)) return true;
+  }
+  return false;
 }
 
 std::optional<Blocker> check_parallel_apps(const State& state, const Application& app) {

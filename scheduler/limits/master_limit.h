@@ -21,6 +21,11 @@ Resource user_master_limit(const State& state, QueueKey leaf, PartitionKey parti
 std::optional<Blocker> check_master_limit(const State& state, const Application& app, const Resource& limit);
 std::optional<Blocker> check_user_master_limit(const State& state, const Application& app, const Resource& limit);
 
+/// Empty where it has not been worked out.
+using UserMasterLimits = KeyedVector<PartitionKey, std::optional<Resource>>;
+/// Whether any waiting application passes both checks. It does not visit them, of which a leaf may have thousands.
+bool admits_any_master(const State& state, QueueKey leaf, const UserMasterLimits& user_limits);
+
 /// Whether `max-parallel-apps` lets one more application of this user run in this queue.
 std::optional<Blocker> check_parallel_apps(const State& state, const Application& app);
 

@@ -14,7 +14,7 @@ const Resource& maximum_in_lane(const State& state, QueueKey key, Lane lane) {
 
 Resource committed_use(const State& state, QueueKey key, PartitionKey partition) {
   const QueueRuntime& queue = state.queues[key];
-  if (queue.killable.bound() == 0 || state.tree[key].is_leaf()) return queue.usage[partition].used;
+  if (!state.may_have_killable() || state.tree[key].is_leaf()) return queue.usage[partition].used;
   return queue.usage[partition].used - queue.killable[partition];
 }
 

@@ -2,10 +2,16 @@
 
 #include <algorithm>
 
+#include "scheduler/order/replay.h"
 #include "scheduler/quotas/quota_rules.h"
+#include "scheduler/state/prefetch.h"
 
 namespace bobbin::scheduler {
 namespace {
+
+Resource usable_guarantee(const SchedulerSpec& spec, const Resource& total, const QueueCapacity& capacity) {
+  return spec.calculator.max(total, capacity.effective_min, spec.minimum_allocation);
+}
 
 /// The larger of an equal share and `minimum-user-limit-percent` of `capacity`, up to the ceiling.
 Resource bounded_share(const State& state, QueueKey leaf, Lane lane, const Resource& share, const Resource& capacity) {
@@ -28,9 +34,8 @@ Resource partition_headroom(State& state, const Application& app, PartitionKey p
   const Lane lane{partition};
   const Resource base = note_user_limit(state, app.queue, lane, base_user_limit(state, app.queue, lane)).limit;
   const Member& member = state.members[app.member];
-  const Resource& queue_limit = partition == kDefaultPartition
-                                    ? state.leaf(app.queue).remembered_limit
-                                    : state.tree[app.queue].capacity(partition).effective_max;
+  const Resource queue_limit = partition == kDefaultPartition ? remembered_limit(state, app.queue)
+                                                              : state.tree[app.queue].capacity(partition).effective_max;
   const Resource allowed = min_each(remainder(weighted_user_limit(state, base, member), member.charged[partition]),
                                     remainder(queue_limit, state.usage(app.queue, partition).used));
   const Resource& total = state.partitions[partition].total;
@@ -40,19 +45,23 @@ Resource partition_headroom(State& state, const Application& app, PartitionKey p
 
 }  // namespace
 
+Resource user_ceiling(const SchedulerSpec& spec, const Queue& leaf, const Resource& total, PartitionKey partition) {
+  const QueueCapacity& capacity = leaf.capacity(partition);
+  if (leaf.user_limit_factor == -1 || capacity.effective_min.is_zero()) {
+    return spec.calculator.round_down(capacity.effective_max, spec.minimum_allocation);
+  }
+  return scale_down(usable_guarantee(spec, total, capacity), leaf.user_limit_factor);
+}
+
 Resource user_ceiling(const State& state, QueueKey leaf, Lane lane) {
   const Queue& queue = state.tree[leaf];
-  if (lane.borrowing && !queue.borrows_within_limits(lane.partition)) return state.partitions[lane.partition].total;
-  const QueueCapacity& capacity = queue.capacity(lane.partition);
-  if (queue.user_limit_factor == -1 || capacity.effective_min.is_zero()) {
-    return state.calculator().round_down(capacity.effective_max, state.spec().minimum_allocation);
-  }
-  return scale_down(leaf_guarantee(state, leaf, lane.partition), queue.user_limit_factor);
+  const Resource& total = state.partitions[lane.partition].total;
+  if (lane.borrowing && !queue.borrows_within_limits(lane.partition)) return total;
+  return user_ceiling(state.spec(), queue, total, lane.partition);
 }
 
 Resource leaf_guarantee(const State& state, QueueKey leaf, PartitionKey partition) {
-  return state.calculator().max(state.partitions[partition].total, state.tree[leaf].capacity(partition).effective_min,
-                                state.spec().minimum_allocation);
+  return usable_guarantee(state.spec(), state.partitions[partition].total, state.tree[leaf].capacity(partition));
 }
 
 Resource divisible_capacity(const State& state, QueueKey leaf, PartitionKey partition) {
@@ -114,8 +123,26 @@ std::optional<Blocker> check_user_limit(const State& state, const Application& a
   return blocker::UserLimit{app.queue, partition, used, limit};
 }
 
+double user_load(const State& state, MemberKey key, PartitionKey partition) {
+  const Member& member = state.members[key];
+  const auto share = [&](const Resource& used) {
+    return state.calculator().largest_share(state.partitions.cluster_total, used);
+  };
+  double load = share(member.charged[partition]);
+  if (state.spec().reservations_continue_looking) {
+    load = std::min(load, share(member.charged[kDefaultPartition] - member.usage[kDefaultPartition].reserved));
+  }
+  return load == 0 ? 0 : load / member.weight;
+}
+
+double load_bound(const State& state, const Resource& base_limit) {
+  constexpr double kRoundingMargin = 1 + 1e-9;
+  return state.calculator().largest_share(state.partitions.cluster_total, base_limit) * kRoundingMargin;
+}
+
 Resource headroom(State& state, AppKey key) {
   const Application& app = state.apps[key];
+  prefetch_accounts(state, app);
   Resource sum = app.requested_partitions.empty() ? partition_headroom(state, app, kDefaultPartition) : Resource();
   for (const PartitionKey partition : app.requested_partitions) sum += partition_headroom(state, app, partition);
   sum[kMemory] = std::max<int64_t>(sum[kMemory], 0);

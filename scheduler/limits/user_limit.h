@@ -13,6 +13,7 @@ Resource leaf_guarantee(const State& state, QueueKey leaf, PartitionKey partitio
 Resource divisible_capacity(const State& state, QueueKey leaf, PartitionKey partition);
 /// What `user-limit-factor` allows. By default, borrowers are held only to the partition.
 Resource user_ceiling(const State& state, QueueKey leaf, Lane lane);
+Resource user_ceiling(const SchedulerSpec& spec, const Queue& leaf, const Resource& total, PartitionKey partition);
 /// What the active users hold and one more container, divided by their weights.
 Resource equal_user_share(const State& state, QueueKey leaf, PartitionKey partition);
 
@@ -30,6 +31,11 @@ UserLimitMemo& note_user_limit(State& state, QueueKey leaf, Lane lane, const Res
 /// give up a reservation is not refused.
 std::optional<Blocker> check_user_limit(const State& state, const Application& app, PartitionKey partition,
                                         const Resource& limit);
+
+/// A share of the cluster. If it is more than `load_bound`, `check_user_limit` refuses all of the member's
+/// applications.
+double user_load(const State& state, MemberKey member, PartitionKey partition);
+double load_bound(const State& state, const Resource& base_limit);
 
 /// What the application could still get, summed over the partitions that it has asked for.
 Resource headroom(State& state, AppKey app);

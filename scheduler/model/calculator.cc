@@ -9,7 +9,11 @@ namespace bobbin {
 namespace {
 
 int64_t quotient_up(int64_t amount, int64_t divisor) { return divisor == 0 ? 0 : (amount + divisor - 1) / divisor; }
-int64_t multiple_above(int64_t amount, int64_t step) { return step == 0 ? amount : quotient_up(amount, step) * step; }
+int64_t multiple_above(int64_t amount, int64_t step) {
+  // Steps are nearly always powers of two, which need no division.
+  if (step > 0 && amount >= 0 && (step & (step - 1)) == 0) return (amount + step - 1) & -step;
+  return step == 0 ? amount : quotient_up(amount, step) * step;
+}
 
 /// With no total to take shares of, one side is larger only if it is smaller in no type.
 int compare_without_total(const Resource& left, const Resource& right) {
@@ -59,15 +63,6 @@ int Calculator::compare_shares(const Resource& total, const Resource& left, cons
     if (const int order = sign_of(left_shares[rank] - right_shares[rank])) return order;
   }
   return 0;
-}
-
-double Calculator::largest_share(const Resource& total, const Resource& resource) const {
-  double largest = 0;
-  for (std::size_t type = 0; type < counted_; ++type) {
-    if (total[type] == 0) continue;
-    largest = std::max(largest, static_cast<double>(resource[type]) / static_cast<double>(total[type]));
-  }
-  return largest;
 }
 
 int Calculator::compare_largest_share(const Resource& total, const Resource& left, const Resource& right) const {

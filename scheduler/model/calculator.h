@@ -30,6 +30,15 @@ class Calculator {
     return static_cast<int>(left.memory_mb() > right.memory_mb()) -
            static_cast<int>(left.memory_mb() < right.memory_mb());
   }
+  /// Never negative.
+  double largest_share(const Resource& total, const Resource& resource) const {
+    double largest = 0;
+    for (std::size_t type = 0; type < counted_; ++type) {
+      if (total[type] == 0) continue;
+      largest = std::max(largest, static_cast<double>(resource[type]) / static_cast<double>(total[type]));
+    }
+    return largest;
+  }
   /// Like `compare`, but by the largest share alone.
   int compare_largest_share(const Resource& total, const Resource& left, const Resource& right) const;
 
@@ -96,7 +105,7 @@ class Calculator {
   }
   static int compare_pairs(const Resource& total, const Resource& left, const Resource& right);
   int compare_shares(const Resource& total, const Resource& left, const Resource& right) const;
-  double largest_share(const Resource& total, const Resource& resource) const;
+
   template <typename AmountOf>
   Resource build(AmountOf amount_of) const {
     const int64_t memory = amount_of(kMemory);

@@ -22,6 +22,7 @@ using QueueKey = Key<struct QueueTag>;
 using AppKey = Key<struct AppTag>;
 using NodeKey = Key<struct NodeTag>;
 using ContainerKey = Key<struct ContainerTag>;
+using MemberKey = Key<struct MemberTag>;
 using UserKey = Key<struct UserTag>;
 using PartitionKey = Key<struct PartitionTag>;
 

@@ -87,7 +87,10 @@ void QueueSettings::fill_from(const QueueSettings& fallback) {
 }
 
 std::string setting_key(std::string_view path, std::string_view name) {
-  return std::string(kCapacityPrefix).append(path).append(".").append(name);
+  std::string key;
+  key.reserve(kCapacityPrefix.size() + path.size() + 1 + name.size());
+  key.append(kCapacityPrefix).append(path).append(1, '.').append(name);
+  return key;
 }
 
 std::string partition_setting(std::string_view label, std::string_view name) {

@@ -25,6 +25,8 @@ struct Quota {
   std::optional<Resource> max_resources;
   /// 0 is no limit.
   std::optional<int32_t> max_applications;
+
+  bool operator==(const Quota&) const = default;
 };
 
 /// By the name of the user or group, in alphabetical order.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
@@ -39,6 +40,17 @@ class Slots {
     return *values_[key.index];
   }
 
+  /// The same keys, with default values.
+  Slots blank_copy(std::size_t room) const {
+    Slots copy;
+    copy.values_.reserve(std::max(room, values_.size()));
+    for (const std::optional<Value>& value : values_) {
+      value ? copy.values_.emplace_back(std::in_place) : copy.values_.emplace_back();
+    }
+    copy.vacant_ = vacant_;
+    return copy;
+  }
+
   std::size_t size() const { return values_.size() - vacant_.size(); }
   /// Every key's index is below this.
   std::size_t bound() const { return values_.size(); }
@@ -67,23 +79,26 @@ class KeyedVector {
  public:
   const Value& operator[](Key key) const {
     if (key.index == 0) return first_;
-    return key.index <= rest_.size() ? rest_[key.index - 1] : kDefault;
+    return key.index < bound_ ? rest_[key.index - 1] : kDefault;
   }
   /// May move every value.
   Value& edit(Key key) {
     assert(key);
-    written_ = true;
-    if (key.index == 0) return first_;
-    if (key.index > rest_.size()) rest_.resize(key.index);
-    return rest_[key.index - 1];
+    if (key.index >= bound_) grow_to(key);
+    return key.index == 0 ? first_ : rest_[key.index - 1];
   }
   /// Every written key's index is below this.
-  uint32_t bound() const { return written_ ? static_cast<uint32_t>(rest_.size()) + 1 : 0; }
+  uint32_t bound() const { return bound_; }
 
  private:
+  [[gnu::noinline]] void grow_to(Key key) {
+    rest_.resize(key.index);
+    bound_ = key.index + 1;
+  }
+
   static inline const Value kDefault{};
   std::vector<Value> rest_;
-  bool written_ = false;
+  uint32_t bound_ = 0;
   Value first_{};
 };
 

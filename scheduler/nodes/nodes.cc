@@ -7,6 +7,7 @@
 #include "scheduler/containers/containers.h"
 #include "scheduler/containers/reservations.h"
 #include "scheduler/ledger/ledger.h"
+#include "scheduler/ledger/members.h"
 #include "scheduler/nodes/node_room.h"
 
 namespace bobbin::scheduler {
@@ -57,7 +58,9 @@ void move_to_partition(State& state, ContainerKey key, PartitionKey from, Partit
   book(state, container.app, to, container_usage(container.size, 1));
   if (!container.is_master) return;
   Application& app = state.apps[container.app];
+  count_stage(state, app, app.stage, -1);
   const PartitionKey counted_in = std::exchange(app.master_partition, to);
+  count_stage(state, app, app.stage, 1);
   if (app.stage != Stage::kActive) return;
   book(state, container.app, counted_in, master_usage(app.master_size, -1));
   book(state, container.app, to, master_usage(app.master_size, 1));
@@ -118,7 +121,9 @@ void resize_node(State& state, NodeKey key, const Resource& total, std::optional
     }
   }
   note_cluster_resized(state);
-  if (overcommit_timeout) enforce_node_size(state, key, now);
+  if (!overcommit_timeout) return;
+  refresh_stale_capacities(state);
+  enforce_node_size(state, key, now);
 }
 
 void relabel_node(State& state, NodeKey key, PartitionKey partition) {

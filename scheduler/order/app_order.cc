@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "scheduler/limits/user_limit.h"
 #include "scheduler/order/replay.h"
 
 namespace bobbin::scheduler {
@@ -20,6 +21,25 @@ Ranking<AppRank>& stage_ranking(LeafState& leaf, Stage stage) {
   return stage == Stage::kWaiting ? leaf.waiting : leaf.active;
 }
 
+/// With fewer applications, an offer is quicker to look at each than `UserLines` is to keep.
+constexpr int kCrowd = 12;
+
+void set_demand_entry(State& state, Application& app, PartitionKey partition, const std::optional<AppRank>& rank) {
+  LeafState& leaf = state.edit_leaf(app.queue);
+  LeafPartition& here = leaf.partitions.edit(partition);
+  std::optional<AppRank>& entry = app.demand_entries.edit(partition);
+  if (entry == rank) return;
+  const bool has_lines = leaf.crowded && !here.lines.empty();
+  if (has_lines) here.lines.move(app.member, entry, rank, user_load(state, app.member, partition));
+  here.demand.update(entry, rank);
+  if (has_lines || here.demand.size() < kCrowd) return;
+  leaf.crowded = true;
+  for (const AppRank& listed : here.demand) {
+    const MemberKey member = state.apps[listed.app].member;
+    here.lines.move(member, std::nullopt, listed, user_load(state, member, partition));
+  }
+}
+
 void set_entries(State& state, AppKey key, const std::optional<AppRank>& rank) {
   Application& app = state.apps[key];
   LeafState& leaf = state.edit_leaf(app.queue);
@@ -27,13 +47,12 @@ void set_entries(State& state, AppKey key, const std::optional<AppRank>& rank) {
   stage_ranking(leaf, app.stage).update(app.stage_entry, rank);
   for (PartitionKey partition{0}; partition.index < app.usage.bound(); ++partition.index) {
     const bool wanted = rank && app.stage == Stage::kActive && app.usage[partition].pending_containers > 0;
-    std::optional<AppRank>& entry = app.demand_entries.edit(partition);
-    if (wanted && !entry) {
+    if (wanted && !app.demand_entries[partition]) {
       for (LaneKey lane{0}; lane.index < leaf.user_limits.bound(); ++lane.index) {
         leaf.user_limits.edit(lane).blocks_everyone = false;
       }
     }
-    leaf.partitions.edit(partition).demand.update(entry, wanted ? rank : std::nullopt);
+    set_demand_entry(state, app, partition, wanted ? rank : std::nullopt);
   }
   ++state.changes;
 }
@@ -75,6 +94,13 @@ void follow_fair_share(State& state, AppKey key, bool marks) {
   const Usage usage = app.total_usage();
   app.fair_share = {usage.allocated().memory_mb(), usage.pending.memory_mb()};
   rank_application(state, key);
+}
+
+void update_user_loads(State& state, QueueKey leaf_key, MemberKey member) {
+  LeafState& leaf = state.edit_leaf(leaf_key);
+  for (PartitionKey partition{0}; leaf.crowded && partition.index < leaf.partitions.bound(); ++partition.index) {
+    leaf.partitions.edit(partition).lines.set_load(member, user_load(state, member, partition));
+  }
 }
 
 void settle_fair_shares(State& state, QueueKey leaf) {

@@ -15,6 +15,8 @@ std::optional<AppRank> demand_rank(const State& state, AppKey app, PartitionKey 
 void rank_application(State& state, AppKey app);
 /// Removes its entries. Call before its stage or queue changes.
 void unrank_application(State& state, AppKey app);
+/// Call after whatever may lower the member's `user_load`.
+void update_user_loads(State& state, QueueKey leaf, MemberKey member);
 
 // Hadoop ranks fairly by a copy of each application's usage. A container or reservation that comes or goes marks the
 // copy, and the leaf's next offer renews it. Here the copy follows the usage for as long as it is marked, which gives

@@ -1,7 +1,9 @@
 #include "scheduler/order/queue_order.h"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
+#include <limits>
 
 #include "scheduler/limits/queue_limit.h"
 #include "scheduler/order/replay.h"
@@ -9,9 +11,14 @@
 namespace bobbin::scheduler {
 namespace {
 
-constexpr uint8_t kTierInaccessible = 4;
-constexpr uint8_t kTierNoGuarantee = 2;
-constexpr uint8_t kTierSatisfied = 1;
+constexpr uint32_t kTierInaccessible = 4;
+constexpr uint32_t kTierNoGuarantee = 2;
+constexpr uint32_t kTierSatisfied = 1;
+
+/// Orders by `first`, and then by `second`.
+uint64_t in_turn(uint32_t first, uint32_t second) { return (uint64_t{first} << 32U) | second; }
+/// Floats from zero up are in the order of their bits.
+uint32_t ascending(float number) { return std::bit_cast<uint32_t>(number); }
 
 /// Whether the queue refuses an offer untouched once it is at its limit. It does not if it could give up a reservation.
 bool closes_at_limit(const State& state, QueueKey key) {
@@ -49,15 +56,17 @@ QueueRank queue_rank(const State& state, QueueKey key, PartitionKey partition) {
   const bool guaranteed = capacity.absolute_capacity > 0;
   const float used = guaranteed ? used_capacity(state, key, partition) : absolute_used_capacity(state, key, partition);
   const bool by_priority = state.tree[queue.parent].child_order == ChildOrder::kPriorityUtilization;
+  // Queues that may use the partition come first, then those with a guarantee in it, then those below it.
+  const uint32_t tier = (queue.can_access(partition) ? 0 : kTierInaccessible) + (guaranteed ? 0 : kTierNoGuarantee) +
+                        (used >= 1 ? kTierSatisfied : 0);
+  const int64_t priority = by_priority ? queue.priority : 0;
+  const float fraction = guaranteed && capacity.configured_min.is_zero() ? capacity.absolute_capacity : 0;
   return {
-      .tier = static_cast<uint8_t>((queue.can_access(partition) ? 0 : kTierInaccessible) +
-                                   (guaranteed ? 0 : kTierNoGuarantee) + (used >= 1 ? kTierSatisfied : 0)),
-      .negated_priority = by_priority ? -int64_t{queue.priority} : 0,
-      // A guarantee of only types that the partition lacks gives NaN, which would break the ranking.
-      .used_share = used > 0 ? used : 0,
-      .guarantee_order = state.queues[key].guarantee_order[partition],
-      .negated_capacity = guaranteed && capacity.configured_min.is_zero() ? -capacity.absolute_capacity : 0,
-      .position = state.queues[key].position,
+      .precedence = in_turn(tier, static_cast<uint32_t>(std::numeric_limits<int32_t>::max() - priority)),
+      // A guarantee of only types that the partition lacks gives NaN. Ties go to the larger guarantee, in resources or
+      // as a fraction, and then to the order of the configuration.
+      .use = in_turn(ascending(used > 0 ? used : 0), state.queues[key].guarantee_order[partition]),
+      .tie = in_turn(~ascending(fraction), state.queues[key].position),
       .queue = key,
       .needs_room = closes_at_limit(state, key),
   };
@@ -79,7 +88,7 @@ void rank_queue(State& state, QueueKey key, Lane lane) {
   const std::optional<QueueRank> wanted = awake_rank(state, key, lane);
   if (wanted == state.queues[key].lanes[lane.key()].entry) return;
   QueueRuntime& queue = state.queues.edit(key);
-  if (state.queues[queue.parent].replay.lane) end_replay(state, queue.parent);
+  if (state.queues[queue.parent].replays > 0) end_replay(state, queue.parent);
   state.queues.edit(queue.parent).lanes.edit(lane.key()).children.update(queue.lanes.edit(lane.key()).entry, wanted);
 }
 

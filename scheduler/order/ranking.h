@@ -27,7 +27,7 @@ class Ranking {
     using reference = const Entry&;
 
     Iterator() = default;
-    explicit Iterator(const Run* run) : run_(run) {}
+    explicit Iterator(const Run* run, std::size_t place = 0) : run_(run), place_(place) {}
 
     const Entry& operator*() const { return (*run_)[place_]; }
     const Entry* operator->() const { return &**this; }
@@ -52,13 +52,24 @@ class Ranking {
   /// Replaces the owner's `listed` entry by `wanted`. Either may be empty.
   void update(std::optional<Entry>& listed, const std::optional<Entry>& wanted) {
     if (listed == wanted) return;
-    if (listed) erase(*listed);
-    if (wanted) insert(*wanted);
+    if (listed && wanted && run_of(runs_, *listed) == run_of(runs_, *wanted)) {
+      shift(*listed, *wanted);
+    } else {
+      if (listed) erase(*listed);
+      if (wanted) insert(*wanted);
+    }
     listed = wanted;
   }
 
   Iterator begin() const { return Iterator(runs_.data()); }
   Iterator end() const { return Iterator(runs_.data() + (empty() ? 0 : runs_.size())); }
+  /// The first that goes after `entry`, which need not be listed.
+  Iterator after(const Entry& entry) const {
+    if (empty()) return end();
+    const Run& run = *run_of(runs_, entry);
+    const auto place = static_cast<std::size_t>(std::upper_bound(run.begin(), run.end(), entry) - run.begin());
+    return place == run.size() ? Iterator(&run + 1) : Iterator(&run, place);
+  }
   bool empty() const { return size_ == 0; }
   int size() const { return size_; }
   bool operator==(const Ranking& other) const { return std::equal(begin(), end(), other.begin(), other.end()); }
@@ -66,19 +77,28 @@ class Ranking {
  private:
   static constexpr std::size_t kLongestRun = 64;
 
-  auto run_of(const Entry& entry) {
-    return std::partition_point(runs_.begin(), runs_.end() - 1, [&](const Run& run) { return run.back() < entry; });
+  static auto run_of(auto& runs, const Entry& entry) {
+    return std::partition_point(runs.begin(), runs.end() - 1, [&](const Run& run) { return run.back() < entry; });
+  }
+
+  /// Within one run. Most changes move an entry by a place or two.
+  void shift(const Entry& from, const Entry& to) {
+    Run& run = *run_of(runs_, from);
+    auto place = std::lower_bound(run.begin(), run.end(), from);
+    for (; place != run.begin() && to < place[-1]; --place) *place = place[-1];
+    for (; place + 1 != run.end() && place[1] < to; ++place) *place = place[1];
+    *place = to;
   }
 
   void erase(const Entry& entry) {
-    const auto run = run_of(entry);
+    const auto run = run_of(runs_, entry);
     run->erase(std::lower_bound(run->begin(), run->end(), entry));
     if (--size_ > 0 && run->empty()) runs_.erase(run);
   }
 
   void insert(const Entry& entry) {
     if (runs_.empty()) runs_.emplace_back();
-    const auto run = run_of(entry);
+    const auto run = run_of(runs_, entry);
     run->insert(std::lower_bound(run->begin(), run->end(), entry), entry);
     ++size_;
     if (run->size() <= kLongestRun) return;

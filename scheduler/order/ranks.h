@@ -10,20 +10,19 @@ namespace bobbin::scheduler {
 
 /// A queue's place among its siblings. Lower goes first.
 struct QueueRank {
-  /// Queues that may use the partition come first, then those with a guarantee in it, then those below it.
-  uint8_t tier = 0;
-  int64_t negated_priority = 0;
-  /// Of the guarantee; of the partition if there is none.
-  float used_share = 0;
-  /// Ties go to the larger guarantee, then to the order of the configuration.
-  uint32_t guarantee_order = 0;
-  float negated_capacity = 0;
-  uint32_t position = 0;
+  // Each packs two criteria, so that comparing is quick. `queue_rank` says which.
+  uint64_t precedence = 0;
+  uint64_t use = 0;
+  uint64_t tie = 0;
   QueueKey queue;
   /// Not part of the order: whether an offer with no room left passes it by without a trace.
   bool needs_room = false;
 
-  auto operator<=>(const QueueRank&) const = default;
+  bool operator==(const QueueRank&) const = default;
+  bool operator<(const QueueRank& other) const {
+    if (precedence != other.precedence) return precedence < other.precedence;
+    return use != other.use ? use < other.use : tie < other.tie;
+  }
 };
 
 /// An application's place in its leaf. Lower goes first.

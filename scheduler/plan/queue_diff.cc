@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <tuple>
 #include <utility>
 
 #include "scheduler/limits/user_limit.h"
@@ -12,31 +13,20 @@
 namespace bobbin::scheduler {
 namespace {
 
-using LimitTable = decltype(Outline::limits);
-
-LimitTable tabulate_limits(const State& state) {
-  LimitTable table;
-  for (const QueueKey key : state.tree.keys()) {
-    if (!state.tree[key].is_leaf()) continue;
-    for (const QueueCapacity& row : state.tree[key].capacities.rows()) {
-      // The master limit that is in force also follows the load, which would hide what the settings change.
-      table.edit(key).edit(row.partition) = {
-          state.calculator().scale_up(row.effective_min, row.max_am_percent, state.spec().minimum_allocation),
-          min_each(user_ceiling(state, key, {row.partition}), row.effective_max)};
-    }
-  }
-  return table;
+/// Null if there is none.
+const Queue* queue_at(const QueueTree& tree, const std::string& path) {
+  const QueueKey key = tree.find(path).key;
+  return key && tree[key].path == path ? &tree[key] : nullptr;
 }
 
-/// A queue before or after. `queue` is null if there is none on that side.
-struct DiffSide {
-  const Queue* queue = nullptr;
-  const KeyedVector<PartitionKey, LeafLimits>* limits = nullptr;
-};
-
-DiffSide find_side(const QueueTree& tree, const LimitTable& limits, const std::string& path) {
-  const QueueKey key = tree.find(path).key;
-  return key && tree[key].path == path ? DiffSide{&tree[key], &limits[key]} : DiffSide{};
+/// Whether all that `add_capacities` shows is the same, which for most queues it is.
+bool same_capacities(const Queue& before, const Queue& after, PartitionKey partition) {
+  const auto inputs = [&](const Queue& queue) {
+    const QueueCapacity& row = queue.capacity(partition);
+    return std::tie(queue.kind, queue.user_limit_factor, row.partition, row.absolute_capacity, row.absolute_maximum,
+                    row.max_am_percent, row.effective_min, row.effective_max);
+  };
+  return inputs(before) == inputs(after);
 }
 
 /// A part of a partition, in hundredths of a percent and in resources.
@@ -75,7 +65,8 @@ std::string spell_quotas(const Quotas& quotas, const ResourceTypes& types) {
 /// Compares one queue. Values are put in words only if they are to be shown, because most never are.
 class FactList {
  public:
-  FactList(DiffSide before, DiffSide after, const State& state, DiffScope scope)
+  /// A side is null where there is no such queue.
+  FactList(const Queue* before, const Queue* after, const State& state, DiffScope scope)
       : before_(before), after_(after), state_(state), scope_(scope) {}
 
   std::vector<FactChange> collect() {
@@ -90,44 +81,52 @@ class FactList {
  private:
   /// `read` is asked only of sides that `holds` for.
   void add(std::string_view name, PartitionKey partition, const auto& holds, const auto& read, const auto& spell) {
-    const bool had = before_.queue != nullptr && holds(*before_.queue);
-    const bool has = after_.queue != nullptr && holds(*after_.queue);
-    if ((!had && !has) || (had && has && scope_ == DiffScope::kChanged && read(before_) == read(after_))) return;
+    const bool had = before_ != nullptr && holds(*before_);
+    const bool has = after_ != nullptr && holds(*after_);
+    if ((!had && !has) || (had && has && scope_ == DiffScope::kChanged && read(*before_) == read(*after_))) return;
     FactChange& fact = facts_.emplace_back(FactChange{name, state_.partitions.name(partition)});
-    if (had) fact.before = std::string(spell(read(before_)));
-    if (has) fact.after = std::string(spell(read(after_)));
+    if (had) fact.before = std::string(spell(read(*before_)));
+    if (has) fact.after = std::string(spell(read(*after_)));
   }
 
   /// A queue that comes or goes shows only its capacities, unless everything is wanted.
   void add_setting(std::string_view name, bool leaves_only, const auto& read, const auto& spell) {
-    if (scope_ == DiffScope::kChanged && (before_.queue == nullptr || after_.queue == nullptr)) return;
+    if (scope_ == DiffScope::kChanged && (before_ == nullptr || after_ == nullptr)) return;
     add(
         name, kDefaultPartition, [&](const Queue& queue) { return !leaves_only || queue.is_leaf(); },
-        [&](const DiffSide& side) -> decltype(auto) { return std::invoke(read, *side.queue); }, spell);
+        [&](const Queue& side) -> decltype(auto) { return std::invoke(read, side); }, spell);
   }
 
   void add_capacities(PartitionKey partition) {
+    const bool is_kept = before_ != nullptr && after_ != nullptr;
+    if (is_kept && scope_ == DiffScope::kChanged && same_capacities(*before_, *after_, partition)) return;
     const auto has_row = [&](const Queue& queue) { return queue.capacities.contains(partition); };
     const auto spell_portion = [&](const Portion& part) {
       std::string text = show_number(static_cast<double>(part.first) / 100) + "%";
       return part.second.is_zero() ? text : text.append(" (").append(spell_size(part.second)).append(")");
     };
-    const auto guarantee = [&](const DiffSide& side) {
-      const QueueCapacity& row = side.queue->capacity(partition);
+    const auto guarantee = [&](const Queue& side) {
+      const QueueCapacity& row = side.capacity(partition);
       return portion(row.absolute_capacity, row.effective_min);
     };
-    const auto maximum = [&](const DiffSide& side) {
-      const QueueCapacity& row = side.queue->capacity(partition);
+    const auto maximum = [&](const Queue& side) {
+      const QueueCapacity& row = side.capacity(partition);
       return portion(row.absolute_maximum, row.effective_max);
     };
     add("guarantee", partition, has_row, guarantee, spell_portion);
     add("maximum", partition, has_row, maximum, spell_portion);
 
     const auto is_leaf_here = [&](const Queue& queue) { return queue.is_leaf() && has_row(queue); };
-    const auto masters = [&](const DiffSide& side) {
-      return portion(side.queue->capacity(partition).max_am_percent, (*side.limits)[partition].masters);
+    const auto masters = [&](const Queue& side) {
+      // The master limit that is in force also follows the load, which would hide what the settings change.
+      const QueueCapacity& row = side.capacity(partition);
+      return portion(row.max_am_percent,
+                     state_.calculator().scale_up(row.effective_min, row.max_am_percent, side.minimum_allocation));
     };
-    const auto one_user = [&](const DiffSide& side) { return (*side.limits)[partition].one_user; };
+    const auto one_user = [&](const Queue& side) {
+      return min_each(user_ceiling(state_.spec(), side, state_.partitions[partition].total, partition),
+                      side.capacity(partition).effective_max);
+    };
     add("masters' share", partition, is_leaf_here, masters, spell_portion);
     if (state_.partitions[partition].nodes == 0) return;
     add("one user's limit", partition, is_leaf_here, one_user, [&](const Resource& size) { return spell_size(size); });
@@ -157,23 +156,24 @@ class FactList {
   }
 
   void add_common_settings() {
-    const auto user_quotas = [&](const Queue& queue) { return spell_quotas(queue.settings->user_quotas, types()); };
-    const auto group_quotas = [&](const Queue& queue) { return spell_quotas(queue.settings->group_quotas, types()); };
+    const auto user_quotas = [](const Queue& queue) -> const Quotas& { return queue.settings->user_quotas; };
+    const auto group_quotas = [](const Queue& queue) -> const Quotas& { return queue.settings->group_quotas; };
+    const auto spell_all = [&](const Quotas& quotas) { return spell_quotas(quotas, types()); };
     add_setting("kind", false, &Queue::is_leaf, [](bool leaf) { return leaf ? "leaf" : "parent"; });
     add_setting("state", false, &Queue::state, [](QueueState state) { return to_string(state); });
     add_setting("parallel applications", false, &Queue::max_parallel_apps, spell_count);
     add_setting("priority", false, &Queue::priority, with_thousands);
     add_setting("labels", false, &Queue::accessible_labels, spell_names);
-    add_setting("user quotas", false, user_quotas, std::identity());
-    add_setting("group quotas", false, group_quotas, std::identity());
+    add_setting("user quotas", false, user_quotas, spell_all);
+    add_setting("group quotas", false, group_quotas, spell_all);
     add_setting("may submit", false, &Queue::submit_acl, spell_acl);
     add_setting("may administer", false, &Queue::administer_acl, spell_acl);
   }
 
   const ResourceTypes& types() const { return state_.spec().resource_types; }
 
-  DiffSide before_;
-  DiffSide after_;
+  const Queue* before_;
+  const Queue* after_;
   const State& state_;
   DiffScope scope_;
   std::vector<FactChange> facts_;
@@ -181,24 +181,21 @@ class FactList {
 
 }  // namespace
 
-Outline::Outline(const State& state) : tree(state.tree), limits(tabulate_limits(state)) {}
-
-std::vector<QueueDiff> compare_queues(const Outline& before, const State& after, DiffScope scope) {
-  const LimitTable limits = tabulate_limits(after);
+std::vector<QueueDiff> compare_queues(const QueueTree& before, const State& after, DiffScope scope) {
   std::vector<QueueDiff> diffs;
   for (const QueueKey key : after.tree.subtree()) {
     const Queue& queue = after.tree[key];
-    const DiffSide old = find_side(before.tree, before.limits, queue.path);
-    std::vector<FactChange> facts = FactList(old, {&queue, &limits[key]}, after, scope).collect();
+    // A queue keeps its key, unless it changes between leaf and parent.
+    const Queue* old = before.contains(key) ? &before[key] : queue_at(before, queue.path);
+    std::vector<FactChange> facts = FactList(old, &queue, after, scope).collect();
     if (facts.empty()) continue;
-    diffs.push_back(
-        {queue.path, old.queue == nullptr ? QueueDiff::Fate::kAdded : QueueDiff::Fate::kKept, std::move(facts)});
+    diffs.push_back({queue.path, old == nullptr ? QueueDiff::Fate::kAdded : QueueDiff::Fate::kKept, std::move(facts)});
   }
-  for (const QueueKey key : before.tree.subtree()) {
-    const Queue& queue = before.tree[key];
-    if (find_side(after.tree, limits, queue.path).queue != nullptr) continue;
-    diffs.push_back(
-        {queue.path, QueueDiff::Fate::kRemoved, FactList({&queue, &before.limits[key]}, {}, after, scope).collect()});
+  for (const QueueKey key : before.subtree()) {
+    const Queue& queue = before[key];
+    if ((after.tree.contains(key) && !after.tree[key].detached) || queue_at(after.tree, queue.path) != nullptr)
+      continue;
+    diffs.push_back({queue.path, QueueDiff::Fate::kRemoved, FactList(&queue, nullptr, after, scope).collect()});
   }
   return diffs;
 }

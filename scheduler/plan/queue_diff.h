@@ -10,20 +10,6 @@
 
 namespace bobbin::scheduler {
 
-/// What a leaf's settings come to in one partition.
-struct LeafLimits {
-  Resource masters;
-  Resource one_user;
-};
-
-/// The queues at one moment, kept to compare a later state with.
-struct Outline {
-  explicit Outline(const State& state);
-
-  QueueTree tree;
-  KeyedVector<QueueKey, KeyedVector<PartitionKey, LeafLimits>> limits;
-};
-
 /// One resolved setting of a queue, in words. A side is empty where the queue, or such a setting, does not exist.
 struct FactChange {
   std::string_view name;
@@ -43,7 +29,7 @@ struct QueueDiff {
 
 enum class DiffScope : uint8_t { kChanged, kEverything };
 
-/// In the order of the new tree, with removed queues last. `after` must descend from the state that was outlined.
-std::vector<QueueDiff> compare_queues(const Outline& before, const State& after, DiffScope scope);
+/// In the order of the new tree, with removed queues last. `before` is the tree that `after` has just replaced.
+std::vector<QueueDiff> compare_queues(const QueueTree& before, const State& after, DiffScope scope);
 
 }  // namespace bobbin::scheduler

@@ -59,7 +59,11 @@ void QueueTree::update_capacities(const Partitions& partitions) {
     row.normalized_weight = row.weight > 0 ? 1 : 0;
     row.effective_min = row.effective_max = partitions[row.partition].total;
   }
-  update_below({queues_[root()], queues_, *spec_, partitions});
+  update_capacities_below(root(), partitions);
+}
+
+void QueueTree::update_capacities_below(QueueKey parent, const Partitions& partitions) {
+  update_below({queues_[parent], queues_, *spec_, partitions});
 }
 
 }  // namespace bobbin::scheduler

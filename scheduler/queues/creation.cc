@@ -125,7 +125,7 @@ Result<QueueKey> QueueTree::create_leaf(std::string_view path, const Partitions&
     last = add(std::move(queue));
     queues_[parent].children.push_back(last);
   }
-  update_capacities(partitions);
+  update_capacities_below(gap->base, partitions);
   return last;
 }
 

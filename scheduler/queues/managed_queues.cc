@@ -63,7 +63,6 @@ bool restored_by_reload(const QueueCapacity& offer, const SchedulerSpec& spec) {
 }  // namespace
 
 Result<void> QueueTree::admit_managed_leaf(QueueKey managed_parent, Queue& leaf, const Partitions& partitions) {
-  update_capacities(partitions);
   const Queue& parent = queues_[managed_parent];
   if (parent.settings->legacy_fail_when_full.value_or(false)) {
     const float whole = parent.capacity(kDefaultPartition).absolute_capacity;

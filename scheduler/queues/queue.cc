@@ -6,7 +6,7 @@ QueueCapacity& QueueCapacities::add(PartitionKey partition) {
   if (QueueCapacity* row = find(partition)) return *row;
   if (partition.index >= places_.size()) places_.resize(partition.index + 1);
   rows_.push_back({.partition = partition});
-  places_[partition.index] = static_cast<uint32_t>(rows_.size());
+  places_[partition.index] = static_cast<uint16_t>(rows_.size());
   return rows_.back();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -60,7 +61,7 @@ class QueueCapacities {
  public:
   /// All zero, with an empty `partition`, where nothing is configured.
   const QueueCapacity& operator[](PartitionKey partition) const {
-    if (!rows_.empty() && rows_.front().partition == partition) return rows_.front();
+    if (partition == kDefaultPartition && !rows_.empty()) return rows_.front();
     return contains(partition) ? rows_[places_[partition.index] - 1] : kNothing;
   }
   bool contains(PartitionKey partition) const {
@@ -70,8 +71,9 @@ class QueueCapacities {
   QueueCapacity* find(PartitionKey partition) {
     return contains(partition) ? &rows_[places_[partition.index] - 1] : nullptr;
   }
-  /// Adds the partition if it is missing, which may move every row.
+  /// Adds the partition if it is missing, which may move every row. The default partition must be the first.
   QueueCapacity& add(PartitionKey partition);
+  void reserve(std::size_t rows) { rows_.reserve(rows); }
 
   std::span<const QueueCapacity> rows() const { return rows_; }
   std::span<QueueCapacity> rows() { return rows_; }
@@ -80,27 +82,41 @@ class QueueCapacities {
   static inline const QueueCapacity kNothing{};
   std::vector<QueueCapacity> rows_;
   /// One more than the position in `rows_`, by partition; 0 for none.
-  std::vector<uint32_t> places_;
+  boost::container::small_vector<uint16_t, 4> places_;
 };
 
 /// A queue with every default, inherited value and template applied.
 struct Queue {
-  std::string name;
-  std::string path;
+  // What every offer reads lies together: see state/prefetch.h.
+  QueueCapacities capacities;
   /// Empty for the root.
   QueueKey parent;
+  QueueKind kind = QueueKind::kLeaf;
+  /// A reload removed or converted it while it had applications. It keeps its key and its `parent` so that they can
+  /// finish, but it is nobody's child, has no name to be found by, and must be given no more containers.
+  bool detached = false;
+  bool accesses_every_partition = false;
+  /// Whether what it borrows on a non-exclusive label is held to its maximum and user limit there.
+  bool borrowing_obeys_limits = false;
+  ChildOrder child_order = ChildOrder::kUtilization;
+  AppOrder app_order = AppOrder::kFifo;
+  /// For `AppOrder::kFair`.
+  bool size_based_weight = false;
+  int32_t priority = 0;
+  /// From 0 to 100.
+  float user_limit_percent = 100;
+  /// -1 lifts the cap.
+  float user_limit_factor = 1;
+
+  std::string name;
+  std::string path;
   /// 0 for the root.
   int depth = 0;
   /// In Hadoop's order, which breaks ties between siblings.
   std::vector<QueueKey> children;
-  QueueKind kind = QueueKind::kLeaf;
   CreationMethod creation = CreationMethod::kStatic;
   QueueState state = QueueState::kRunning;
-  /// A reload removed or converted it while it had applications. It keeps its key and its `parent` so that they can
-  /// finish, but it is nobody's child, has no name to be found by, and must be given no more containers.
-  bool detached = false;
 
-  QueueCapacities capacities;
   CapacityMode mode = CapacityMode::kPercentage;
   Resource minimum_allocation;
   /// As configured: not capped at the largest node.
@@ -108,24 +124,12 @@ struct Queue {
 
   /// Sorted; just "*" for every label.
   std::vector<std::string> accessible_labels;
-  bool accesses_every_partition = false;
   std::vector<PartitionKey> accessible_partitions;
   std::optional<std::string> default_label;
-  /// Whether what it borrows on a non-exclusive label is held to its maximum and user limit there.
-  bool borrowing_obeys_limits = false;
 
-  int32_t priority = 0;
-  ChildOrder child_order = ChildOrder::kUtilization;
-  AppOrder app_order = AppOrder::kFifo;
-  /// For `AppOrder::kFair`.
-  bool size_based_weight = false;
   /// For `AppOrder::kFifoWithPartitions`.
   std::vector<PartitionKey> exclusive_partitions;
 
-  /// From 0 to 100.
-  float user_limit_percent = 100;
-  /// -1 lifts the cap.
-  float user_limit_factor = 1;
   /// Its own over its ancestors'. Never null.
   std::shared_ptr<const UserWeights> user_weights;
   /// The queue's own setting; `capacity(partition).max_am_percent` is 0 for a partition that is not configured.

@@ -36,8 +36,8 @@ void QueueTree::forget_name(QueueKey key) {
   if (const auto found = by_path_.find(queue.path); found != by_path_.end() && found->second == key) {
     by_path_.erase(found);
   }
-  std::vector<QueueKey>& namesakes = by_short_name_[queue.name];
-  std::erase(namesakes, key);
+  auto& namesakes = by_short_name_[queue.name];
+  namesakes.erase(std::remove(namesakes.begin(), namesakes.end(), key), namesakes.end());
   if (namesakes.empty()) by_short_name_.erase(queue.name);
 }
 

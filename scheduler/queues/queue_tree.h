@@ -76,8 +76,8 @@ class QueueTree {
   /// totals and not on earlier ones, so calls may be put off and merged. Takes time in proportion to the tree.
   void update_capacities(const Partitions& partitions);
 
-  /// Creates a leaf, and any parents that it lacks, by legacy or flexible creation, and updates the capacities. `path`
-  /// is "PARENT.LEAF", where PARENT may start with a short name. A refusal changes nothing.
+  /// Creates a leaf, and any parents that it lacks, by legacy or flexible creation. The capacities must be up to date,
+  /// and stay so. `path` is "PARENT.LEAF", where PARENT may start with a short name. A refusal changes nothing.
   Result<QueueKey> create_leaf(std::string_view path, const Partitions& partitions);
   /// One round of the expiry monitor: removes the flexibly created queues that were idle in the last round too, and
   /// updates the capacities. Returns their keys.
@@ -123,6 +123,8 @@ class QueueTree {
   QueueKey add(Queue queue);
   void forget_name(QueueKey key);
 
+  void update_capacities_below(QueueKey parent, const Partitions& partitions);
+
   Result<Gap> find_gap(std::string_view path) const;
   /// Whether the gap's base creates queues, and to that depth.
   Result<void> check_creation(const Gap& gap) const;
@@ -145,7 +147,7 @@ class QueueTree {
   std::shared_ptr<const SchedulerSpec> spec_;
   Slots<QueueKey, Queue> queues_;
   TextMap<QueueKey> by_path_;
-  TextMap<std::vector<QueueKey>> by_short_name_;
+  TextMap<boost::container::small_vector<QueueKey, 1>> by_short_name_;
 };
 
 /// What `QueueTree::build` would refuse. Report it together with the problems found while the spec was read.

@@ -31,8 +31,8 @@ const SettingText* inherited_text(const SchedulerSpec& spec, std::string_view pa
 }  // namespace
 
 Queue outline_queue(const Queue* parent, std::string_view name, QueueKind kind) {
-  Queue queue{.name = std::string(name), .kind = kind};
-  queue.path = parent != nullptr ? parent->path + "." + queue.name : queue.name;
+  Queue queue{.kind = kind, .name = std::string(name)};
+  queue.path = parent != nullptr ? std::string(parent->path).append(1, '.').append(name) : queue.name;
   queue.depth = parent != nullptr ? parent->depth + 1 : 0;
   return queue;
 }
@@ -73,10 +73,12 @@ void Resolver::resolve(Queue& queue, const Queue* parent) {
 
 void Resolver::resolve_labels(Queue& queue, const Queue* parent) {
   const QueueSettings& settings = *queue.settings;
-  const std::vector<std::string> every_label{"*"};
-  queue.accessible_labels =
-      parent == nullptr ? every_label : settings.accessible_labels.value_or(parent->accessible_labels);
-  queue.accesses_every_partition = queue.accessible_labels == every_label;
+  if (parent == nullptr) {
+    queue.accessible_labels = {"*"};
+  } else {
+    queue.accessible_labels = settings.accessible_labels ? *settings.accessible_labels : parent->accessible_labels;
+  }
+  queue.accesses_every_partition = queue.accessible_labels.size() == 1 && queue.accessible_labels.front() == "*";
   queue.accessible_partitions = keys_of_labels(queue.accessible_labels, partitions_);
   queue.default_label = settings.default_label;
   queue.borrowing_obeys_limits =

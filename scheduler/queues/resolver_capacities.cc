@@ -50,8 +50,10 @@ std::string absolute_text(const Resource& resource, const ResourceTypes& types) 
 
 void Resolver::resolve_capacities(Queue& queue, const Queue* parent) {
   const QueueSettings& settings = *queue.settings;
+  queue.capacities.reserve(settings.partitions.size());
   queue.capacities.add(kDefaultPartition) = configured_capacity(settings, kDefaultPartition);
   for (const auto& [label, unused] : settings.partitions) {
+    if (label.empty()) continue;
     const PartitionKey partition = partitions_.find(label);
     queue.capacities.add(partition) = configured_capacity(settings, partition);
   }

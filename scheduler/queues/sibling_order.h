@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
+#include <string_view>
 #include <vector>
 
 namespace bobbin::scheduler {
@@ -10,6 +10,7 @@ namespace bobbin::scheduler {
 ///
 /// Hadoop passes them through a Java hash map, and siblings that are level in every other way are then served in that
 /// map's order. The result holds every path of either list once.
-std::vector<std::string> order_after_reload(std::vector<std::string> before, std::vector<std::string> listed);
+std::vector<std::string_view> order_after_reload(std::vector<std::string_view> before,
+                                                 std::vector<std::string_view> listed);
 
 }  // namespace bobbin::scheduler

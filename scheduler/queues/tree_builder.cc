@@ -42,13 +42,20 @@ void drop_repeats(Problems& problems) {
 
 }  // namespace
 
-/// Walks a spec from the root, and makes each queue anew over a copy of the old tree. A start has an empty old tree.
+/// Walks a spec from the root, and makes each queue anew under its old key. A start has an empty old tree.
 class TreeBuilder {
  public:
   TreeBuilder(const QueueTree& old, std::shared_ptr<const SchedulerSpec> spec, const Partitions& partitions,
               const QueueLoad& load)
-      : old_(old), tree_(old), partitions_(partitions), load_(load) {
+      : old_(old), partitions_(partitions), load_(load) {
     tree_.spec_ = std::move(spec);
+    const std::size_t expected = tree_.spec().queues.size();
+    tree_.queues_ = old.queues_.blank_copy(expected);
+    tree_.by_path_ = old.by_path_;
+    tree_.by_path_.reserve(expected);
+    tree_.by_short_name_ = old.by_short_name_;
+    tree_.by_short_name_.reserve(expected);
+    placed_.reserve(expected);
     intern_labels(tree_.spec(), partitions_);
   }
 
@@ -150,8 +157,8 @@ class TreeBuilder {
     std::ranges::copy_if(listed, std::back_inserter(children), [&](QueueKey key) { return seen.insert(key).second; });
     if (before) {
       for (const QueueKey child : old_[before].children) {
-        const bool relisted = placed_.contains(tree_.by_path_.at(old_[child].path));
-        if (old_[child].creation != CreationMethod::kStatic && !relisted) keep_created(child, ancestry);
+        if (old_[child].creation == CreationMethod::kStatic) continue;
+        if (!placed_.contains(tree_.by_path_.at(old_[child].path))) keep_created(child, ancestry);
       }
       children = surviving_children(before, children);
       if (tree_[parent].kind == QueueKind::kManagedParent) {
@@ -166,8 +173,10 @@ class TreeBuilder {
   std::vector<QueueKey> place_listed_children(QueueKey parent, Ancestry ancestry) {
     std::vector<QueueKey> listed;
     if (tree_[parent].creation != CreationMethod::kStatic) return listed;
+    const std::vector<std::string>& names = tree_.spec().queue(tree_[parent].path).children;
     TextMap<QueueKey> by_name;
-    for (const std::string& name : tree_.spec().queue(tree_[parent].path).children) {
+    by_name.reserve(names.size());
+    for (const std::string& name : names) {
       QueueKey& key = by_name[name];
       if (!key) key = place_listed(parent, name, ancestry);
       listed.push_back(key);
@@ -177,17 +186,17 @@ class TreeBuilder {
 
   std::vector<QueueKey> surviving_children(QueueKey parent, const std::vector<QueueKey>& listed) const {
     const auto paths_of = [](const QueueTree& tree, const std::vector<QueueKey>& keys) {
-      std::vector<std::string> paths(keys.size());
-      std::ranges::transform(keys, paths.begin(), [&](QueueKey key) { return tree[key].path; });
+      std::vector<std::string_view> paths(keys.size());
+      std::ranges::transform(keys, paths.begin(), [&](QueueKey key) { return std::string_view(tree[key].path); });
       return paths;
     };
-    std::vector<std::string> paths = paths_of(old_, old_[parent].children);
+    std::vector<std::string_view> paths = paths_of(old_, old_[parent].children);
     if (tree_[parent].kind != QueueKind::kManagedParent || !listed.empty()) {
       paths = order_after_reload(std::move(paths), paths_of(tree_, listed));
     }
     std::vector<QueueKey> children;
-    for (const std::string& path : paths) {
-      const QueueKey key = tree_.by_path_.at(path);
+    for (const std::string_view path : paths) {
+      const QueueKey key = tree_.by_path_.find(path)->second;
       if (placed_.contains(key) && tree_[key].parent == parent) children.push_back(key);
     }
     return children;
@@ -203,6 +212,7 @@ class TreeBuilder {
 
   void retire(QueueKey key) {
     const Queue& queue = old_[key];
+    tree_.queues_[key] = queue;
     if (!queue.detached) {
       const bool converted = tree_.by_path_.at(queue.path) != key;
       if (!converted) check_removal(queue, old_, tree_.spec(), problems_);

@@ -84,7 +84,8 @@ class TurnFinder {
     NodeSurveys::NextOffer& offer = known->second;
     if (!is_new) return offer;
     Proposal proposal;
-    propose(state_, {lane_, stall_.node, state_.spec().chooses_nodes()}, Walk::kIndexed, proposal);
+    propose(state_, {.lane = lane_, .node = stall_.node, .search = state_.spec().chooses_nodes(), .may_replay = false},
+            Walk::kIndexed, proposal);
     if (proposal.grant) offer.taker = AppRequest{proposal.grant->app, proposal.grant->request};
     offer.rejected = proposal.rejected;
     offer.visited.reserve(proposal.visits.size());

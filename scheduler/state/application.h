@@ -18,7 +18,6 @@
 
 namespace bobbin::scheduler {
 
-using MemberKey = Key<struct MemberTag>;
 using PlaceSet = std::set<std::string, std::less<>>;
 
 /// How far an application's attempt has come in its leaf.
@@ -62,6 +61,8 @@ struct Application {
   int64_t last_container_number = 0;
   /// The next container granted is the master's.
   bool awaits_master = false;
+  /// Until then, the end of a container has no request to grow it to withdraw.
+  bool has_asked_to_grow = false;
 
   /// Those with containers outstanding, in the order in which they are served.
   std::map<RequestKey, Request> requests;

@@ -10,6 +10,7 @@
 #include "scheduler/model/slots.h"
 #include "scheduler/order/ranking.h"
 #include "scheduler/order/ranks.h"
+#include "scheduler/order/user_lines.h"
 #include "scheduler/state/application.h"
 #include "scheduler/state/usage.h"
 
@@ -52,46 +53,52 @@ struct LeafPartition {
   /// The sum of the members' `used_share`. It is kept by adding each change, and the rounding errors that this gathers
   /// are Hadoop's: they move the user limit.
   float used_share = 0;
+  /// `demand` again, from when it is long until it is empty.
+  UserLines lines;
   /// As of the last time that masters were activated.
   Resource master_limit;
 };
 
-/// What a queue did with an offer that had no room left for it, so that only a reservation could have been traded. In a
-/// full cluster such offers reach every leaf that holds a reservation, and until the leaf changes each goes the same
-/// way. They are counted here, and handed to the requests later. A parent has a replay only while each child that such
-/// an offer reaches has one.
-struct Replay {
-  /// Empty if there is nothing to replay.
-  LaneKey lane;
-  int64_t times = 0;
-  /// The least of each type that a request which was reached needs. A node with that much free gets a real visit.
-  Resource smallest;
-  /// Only a leaf's.
-  std::vector<OfferCount> counts;
+/// Masters that the limits treat alike.
+struct MasterKind {
+  PartitionKey partition;
+  Resource size;
+  MemberKey member;
+
+  auto operator<=>(const MasterKind&) const = default;
 };
 
-struct LeafState {
-  std::map<ApplicationId, AppKey> applications;
-  Ranking<AppRank> held;
-  Ranking<AppRank> waiting;
-  Ranking<AppRank> active;
-  /// Those with a `settled_fair_share`.
-  std::vector<AppKey> unsettled;
+inline MasterKind master_kind(const Application& app) { return {app.master_partition, app.master_size, app.member}; }
 
-  std::map<UserKey, MemberKey> members;
+/// Here and in `QueueRuntime`, what an offer reads comes first: see state/prefetch.h.
+struct LeafState {
+  /// Changes whenever the user limit may have.
+  uint64_t users_version = 1;
   int32_t asking_users = 0;
   int32_t active_users = 0;
   double active_weight = 0;
   /// Users whose applications all wait for the master limit: now, and when a user limit was last computed.
   int32_t waiting_users = 0;
   int32_t noted_waiting_users = 0;
-  /// Changes whenever the user limit may have.
-  uint64_t users_version = 1;
-  KeyedVector<LaneKey, UserLimitMemo> user_limits;
-
-  KeyedVector<PartitionKey, LeafPartition> partitions;
+  /// Whether any partition has ever had `lines`.
+  bool crowded = false;
+  /// The applications with a `settled_fair_share`.
+  std::vector<AppKey> unsettled;
   /// The limit that its parent last passed down, in whichever partition. It feeds the master limit and the headroom.
-  Resource remembered_limit;
+  /// Read it with `remembered_limit`, because a replay may hold a later one.
+  Resource stored_limit;
+  /// The number of the offer that brought it.
+  uint64_t stored_at = 0;
+  KeyedVector<LaneKey, UserLimitMemo> user_limits;
+  Ranking<AppRank> active;
+  KeyedVector<PartitionKey, LeafPartition> partitions;
+
+  Ranking<AppRank> waiting;
+  /// How many of `waiting` are of each kind.
+  std::map<MasterKind, int32_t> waiting_kinds;
+  Ranking<AppRank> held;
+  std::map<ApplicationId, AppKey> applications;
+  std::map<UserKey, MemberKey> members;
 };
 
 struct QueueLane {
@@ -105,21 +112,23 @@ struct QueueLane {
 struct QueueRuntime {
   /// Copied from the tree, so that booking does not touch the queue's settings.
   QueueKey parent;
-  Replay replay;
+  /// Among its siblings, in the order of the configuration.
+  uint32_t position = 0;
+  /// In how many partitions it has an active `Replay`.
+  uint32_t replays = 0;
   KeyedVector<PartitionKey, Usage> usage;
+  KeyedVector<LaneKey, QueueLane> lanes;
+  /// Among its siblings, by configured absolute guarantee, largest first.
+  KeyedVector<PartitionKey, uint32_t> guarantee_order;
+  /// Unused for a parent.
+  LeafState leaf;
+
   /// The partitions that anything was ever booked in.
   std::vector<PartitionKey> booked;
   KeyedVector<PartitionKey, Resource> killable;
   int32_t applications = 0;
   /// Attempts that are waiting or active.
   int32_t runnable_apps = 0;
-
-  KeyedVector<LaneKey, QueueLane> lanes;
-  /// Among its siblings: in the order of the configuration, and by configured absolute guarantee, largest first.
-  uint32_t position = 0;
-  KeyedVector<PartitionKey, uint32_t> guarantee_order;
-  /// Unused for a parent.
-  LeafState leaf;
 };
 
 }  // namespace bobbin::scheduler

@@ -78,12 +78,22 @@ struct Request {
   }
 };
 
+/// Which nodes a request would take, of those that it was not given.
+enum class Takes : uint8_t {
+  kNone,
+  /// Any with room for it.
+  kRoomy,
+  /// Those, and it would reserve any other.
+  kAny,
+};
+
 /// A request that an offer reached, and which of its counts go up.
 struct OfferCount {
   AppKey app;
   RequestKey request;
   bool offer = false;
   bool unlabelled_offer = false;
+  Takes takes = Takes::kNone;
 
   void apply_to(Request& reached, int64_t times) const {
     reached.offers += offer ? times : 0;

@@ -16,6 +16,7 @@
 #include "scheduler/state/container.h"
 #include "scheduler/state/node.h"
 #include "scheduler/state/queue_state.h"
+#include "scheduler/state/replay.h"
 
 namespace bobbin::scheduler {
 
@@ -31,7 +32,7 @@ struct Totals {
 
 struct UserState {
   int32_t runnable_apps = 0;
-  /// Its applications that `max-parallel-apps` holds back, in any queue.
+  /// Its applications that `max-parallel-apps` holds back, in any queue, oldest attempt first.
   std::vector<AppKey> held;
 };
 
@@ -70,9 +71,16 @@ struct State {
   Time started;
   int64_t epoch = 0;
   uint64_t next_ordinal = 0;
+  /// Those that wait for a master limit, in any leaf.
+  int32_t waiting_apps = 0;
+  /// The cluster's size has changed, and the queues have yet to take that in: see `note_cluster_resized`.
+  bool capacities_are_stale = false;
   /// Counts up with every change that could let a request through.
   uint64_t changes = 1;
   KeyedVector<LaneKey, Standstill> standstills;
+  /// The number of the latest offer.
+  uint64_t offers = 0;
+  KeyedVector<PartitionKey, KeyedVector<QueueKey, Replay>> replays;
 
   PreemptionMemory preemption;
   Totals totals;
@@ -91,6 +99,8 @@ struct State {
     return compare(left, right) >= 0 ? left : right;
   }
 
+  /// False until lazy preemption first marks a container.
+  bool may_have_killable() const { return queues[QueueTree::root()].killable.bound() > 0; }
   const Usage& usage(QueueKey queue, PartitionKey partition) const { return queues[queue].usage[partition]; }
   const LeafState& leaf(QueueKey queue) const { return queues[queue].leaf; }
   LeafState& edit_leaf(QueueKey queue) { return queues.edit(queue).leaf; }

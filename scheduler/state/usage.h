@@ -8,16 +8,16 @@ namespace bobbin::scheduler {
 
 /// What an application, a user or a queue holds and wants in one partition; or a change to that.
 struct Usage {
+  /// Without reservations.
+  int32_t containers = 0;
+  int32_t reservations = 0;
+  int64_t pending_containers = 0;
   /// Containers and reservations together: this is what limits compare.
   Resource used;
   Resource reserved;
   Resource pending;
   /// The masters of activated applications, whether they run yet or not.
   Resource masters;
-  /// Without reservations.
-  int32_t containers = 0;
-  int32_t reservations = 0;
-  int64_t pending_containers = 0;
 
   Resource allocated() const { return used - reserved; }
 

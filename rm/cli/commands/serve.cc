@@ -58,6 +58,8 @@ int serve(const po::variables_map& values) {
   // A reader of the log that goes away must not end the server.
   std::signal(SIGPIPE, SIG_IGN);
   conf::Source source = configuration_source(values);
+  // Without this, the C library looks at the file again for every line of the log.
+  setenv("TZ", ":/etc/localtime", 0);
   const std::vector<NodeGroup> groups = simulated_groups(values);
   Simulation::prepare(groups, source);
   std::optional<EphemeralFolder> folder;

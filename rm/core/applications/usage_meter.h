@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "rm/core/counters.h"
+#include "scheduler/model/prefetch.h"
 #include "scheduler/model/time.h"
 
 namespace bobbin::core {
@@ -30,6 +31,10 @@ class UsageMeter {
     }
   }
 
+  void prefetch() const {
+    bobbin::prefetch(since_, held_ms_);
+    prefetch_line(&totals_.allocated_containers);
+  }
   void note_grant(const Resource& size, Time now) {
     ++totals_.allocated_containers;
     change(size, now);

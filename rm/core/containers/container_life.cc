@@ -4,6 +4,7 @@
 
 #include "rm/core/applications/attempt_life.h"
 #include "rm/core/containers/resizing.h"
+#include "rm/core/prefetch.h"
 #include "rm/core/transitions.h"
 
 namespace bobbin::core {
@@ -32,6 +33,7 @@ bool step(Container& container, ContainerEvent event) {
 void on_grant(Cluster& cluster, ContainerKey key, Time now) {
   const scheduler::Container& granted = cluster.scheduler.container(key);
   const AppHandle handle = cluster.scheduled_applications[granted.app];
+  prefetch_application(cluster, handle);
   cluster.containers.edit(key) = {
       .state = ContainerState::kAllocated, .application = handle, .node = cluster.scheduled_nodes[granted.node]};
 
@@ -60,9 +62,12 @@ void give_up(Cluster& cluster, ContainerKey key, const ContainerExit& exit, Node
   const scheduler::Container& ended = cluster.scheduler.container(key);
   Container& container = cluster.containers.edit(key);
   Application& application = cluster.applications[container.application];
+  prefetch_application(cluster, container.application);
+  if (ended.held) prefetch(cluster.scheduler.application(ended.app));
   container.warned = false;
   cluster.timers.container_start.stop(key);
   if (container.resized) drop_resize(cluster, key);
+  prefetch_line(application.tenancy.news.completed.data() + application.tenancy.news.completed.size());
   application.tenancy.containers.erase({ended.id.attempt.number, ended.id.number});
   application.meter.change(-ended.size, now);
   if (exit.status == exit_status::kPreempted) {
@@ -152,6 +157,7 @@ void on_container_launch(Cluster& cluster, ContainerKey key) {
 }
 
 void on_container_exit(Cluster& cluster, ContainerKey key, const ContainerExit& exit, Time now) {
+  prefetch_container(cluster, key);
   // One that was too quick to be seen running has left logs all the same.
   if (cluster.settings.log_aggregation) on_container_launch(cluster, key);
   Container& container = cluster.containers.edit(key);

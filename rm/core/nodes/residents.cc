@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rm/core/containers/container_life.h"
+#include "rm/core/prefetch.h"
 
 namespace bobbin::core {
 namespace {
@@ -83,9 +84,12 @@ void match_by_id(Cluster& cluster, NodeHandle handle, std::size_t kept, std::spa
 }  // namespace
 
 void reconcile_residents(Cluster& cluster, NodeHandle handle, const NodeStatus& status, Time now) {
+  const Node& node = cluster.nodes[handle];
+  if (node.scheduled) prefetch_line(cluster.scheduler.node(node.scheduled).containers.data());
+  if (!node.starting.empty()) prefetch_container(cluster, node.starting.front().key);
   for (const ContainerExit& exit : status.completed) note_exit(cluster, handle, exit, now);
 
-  const std::vector<Resident>& running = cluster.nodes[handle].running;
+  const std::vector<Resident>& running = node.running;
   const auto same =
       static_cast<std::size_t>(std::ranges::mismatch(running, status.running, {}, &Resident::id).in1 - running.begin());
   const std::span<const ContainerId> rest = status.running.subspan(same);

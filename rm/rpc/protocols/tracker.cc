@@ -87,7 +87,8 @@ void register_node(service::Service& service, const Request& request, const Call
                                   });
 }
 
-void read_container_statuses(const proto::NodeStatusProto::In& in, service::Heartbeat& beat) {
+/// Every heartbeat lists all of its node's containers, so this is the decoder's innermost loop.
+[[gnu::flatten]] void read_container_statuses(const proto::NodeStatusProto::In& in, service::Heartbeat& beat) {
   beat.running.clear();
   std::size_t ended = 0;
   for (const auto& status : in.containers_statuses()) {

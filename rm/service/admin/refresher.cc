@@ -2,6 +2,7 @@
 
 #include <glog/logging.h>
 
+#include <tuple>
 #include <utility>
 
 #include "rm/service/admin/reload_rules.h"
@@ -13,7 +14,15 @@
 namespace bobbin::service {
 namespace {
 
-Problems problems_of(const Result<void, Problems>& result) { return result ? Problems() : result.error(); }
+/// More are only counted in the log, which is written on the event loop.
+constexpr std::size_t kMaxLoggedWarnings = 100;
+
+/// Freeing thousands of queues takes as long as making them.
+template <typename... Values>
+void free_off_the_loop(Environment& environment, Values... values) {
+  const auto held = std::make_shared<std::optional<std::tuple<Values...>>>(std::in_place, std::move(values)...);
+  environment.compute([held] { held->reset(); }, [](bool) {});
+}
 
 void log_lines(const std::string& text) {
   for (const std::string_view line : split(text, '\n')) {
@@ -38,21 +47,21 @@ Problems Refresher::apply_queues(conf::Configuration& loaded, bool dry_run) {
   Problems problems = reload_problems(current, loaded);
   if (has_errors(problems)) return problems;
   const auto spec = spec_to_reload(current, loaded);
-  const scheduler::Outline before(context_.scheduler().state());
-  const Problems refusals = problems_of(dry_run ? scheduler::Scheduler(context_.scheduler()).reload(spec)
-                                                : context_.cluster.scheduler.reload(spec));
-  problems.insert(problems.begin(), refusals.begin(), refusals.end());
-  if (!refusals.empty() || dry_run) return problems;
+  Result<scheduler::QueueTree, Problems> replaced =
+      dry_run ? scheduler::Scheduler(context_.scheduler()).reload(spec) : context_.cluster.scheduler.reload(spec);
+  if (!replaced) problems.insert(problems.begin(), replaced.error().begin(), replaced.error().end());
+  if (!replaced || dry_run) return problems;
 
   latest_changes_ = describe({compare_keys(current.scheduler_properties, loaded.scheduler_properties, current.server),
-                              compare_queues(before, context_.scheduler().state(), scheduler::DiffScope::kChanged)},
+                              compare_queues(*replaced, context_.scheduler().state(), scheduler::DiffScope::kChanged)},
                              kMaxReportedChanges);
   log_lines(latest_changes_);
   current.scheduler = context_.tree().shared_spec();
   current.server.resources.maximum_allocation = loaded.server.resources.maximum_allocation;
-  current.properties = std::move(loaded.properties);
-  current.scheduler_properties = std::move(loaded.scheduler_properties);
   current.warnings = std::move(loaded.warnings);
+  free_off_the_loop(context_.seams.environment, std::move(*replaced),
+                    std::exchange(current.properties, std::move(loaded.properties)),
+                    std::exchange(current.scheduler_properties, std::move(loaded.scheduler_properties)));
   return problems;
 }
 
@@ -104,16 +113,24 @@ void Refresher::on_file_time(std::optional<Time> modified) {
 }
 
 void log_refresh(const Problems& problems) {
-  for (const Problem& problem : problems) LOG(WARNING) << to_string(problem);
+  std::size_t warnings = 0;
+  for (const Problem& problem : problems) {
+    if (problem.severity == Problem::Severity::kWarning && ++warnings > kMaxLoggedWarnings) continue;
+    LOG(WARNING) << to_string(problem);
+  }
+  if (warnings > kMaxLoggedWarnings) {
+    LOG(WARNING) << "There are " << with_thousands(static_cast<int64_t>(warnings))
+                 << " warnings in all, which `bobbin check` lists";
+  }
   LOG(INFO) << (has_errors(problems) ? "A refresh failed, and changed nothing" : "A refresh has taken effect");
 }
 
 Problems set_max_priority(Context& context, int32_t priority) {
   const auto spec = with_max_priority(context.configuration.scheduler, priority);
   if (spec == context.configuration.scheduler) return {};
-  Problems problems = problems_of(context.cluster.scheduler.reload(spec));
-  if (problems.empty()) context.configuration.scheduler = spec;
-  return problems;
+  if (const auto replaced = context.cluster.scheduler.reload(spec); !replaced) return replaced.error();
+  context.configuration.scheduler = spec;
+  return {};
 }
 
 }  // namespace bobbin::service

@@ -5,6 +5,7 @@
 
 #include "rm/core/containers/container_life.h"
 #include "rm/core/containers/resizing.h"
+#include "rm/core/prefetch.h"
 #include "rm/service/master/launching.h"
 #include "rm/service/reports/node_report.h"
 
@@ -21,6 +22,31 @@ class ReplyWriter {
         news_(application_.tenancy.news),
         reply_(reply),
         now_(now) {}
+
+  /// Each loop reads what the one before asked for.
+  void prefetch_news() const {
+    prefetch(*application_.submission);
+    prefetch_line(news_.completed.data());
+    prefetch_line(reply_.completed.data());
+    for (const Grant& spare : reply_.allocated.spares(news_.granted.size())) prefetch(spare);
+    for (const NodeToken& spare : reply_.node_tokens.spares(1)) prefetch(spare);
+    for (const ContainerKey key : news_.granted) {
+      prefetch_line(&cluster_.containers[key]);
+      cluster_.timers.container_start.prefetch(key);
+    }
+    for (const Grant& spare : reply_.allocated.spares(news_.granted.size())) {
+      prefetch_line(spare.node.get());
+      prefetch_line(spare.token.identifier.data());
+    }
+    for (const ContainerKey key : news_.granted) {
+      const core::Container& container = cluster_.containers[key];
+      if (container.state != core::ContainerState::kAllocated) continue;
+      const core::Node& node = cluster_.nodes[container.node];
+      prefetch(cluster_.scheduler.container(key));
+      prefetch(node.address().id, node.address().http);
+      prefetch_line(node.starting.data());
+    }
+  }
 
   void write_containers() {
     for (const ContainerKey key : news_.granted) {
@@ -128,6 +154,7 @@ void write_reply(Context& context, core::AppHandle handle, const MasterCaller& c
 
   ReplyWriter writer(context, handle, reply, now);
   if (application.attempt().state == core::AttemptState::kRunning) {
+    writer.prefetch_news();
     writer.write_containers();
     writer.write_preemption_warning();
     reply.headroom = context.cluster.scheduler.headroom(application.scheduled);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "rm/core/applications/attempt_life.h"
+#include "rm/core/prefetch.h"
 #include "rm/service/context.h"
 #include "rm/service/limits.h"
 #include "rm/service/master/allocate_reply.h"
@@ -107,6 +108,10 @@ Result<const AllocateReply*> MasterService::allocate(const MasterCaller& caller,
   if (!handle) return attempt_is_gone(caller.attempt);
   MasterSession* session = context_.sessions[handle].get();
   if (session == nullptr) return not_registered(caller.attempt);
+  prefetch(*session);
+  core::prefetch_application(cluster, handle);
+  prefetch(cluster.scheduler.application(cluster.applications[handle].scheduled));
+  cluster.timers.master_silence.prefetch(handle);
 
   const Time now = context_.now();
   core::Attempt& attempt = cluster.applications[handle].attempt();

@@ -66,7 +66,8 @@ std::vector<KeyChange> compare_keys(const conf::Properties& before, const conf::
       changes.push_back({entry.first, {}, shown(entry)});
       continue;
     }
-    if (significant_part(entry.first, old->second.value) != significant_part(entry.first, entry.second.value)) {
+    if (old->second.value != entry.second.value &&
+        significant_part(entry.first, old->second.value) != significant_part(entry.first, entry.second.value)) {
       changes.push_back({entry.first, shown(*old), shown(entry)});
     }
     ++old;

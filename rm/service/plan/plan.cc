@@ -11,14 +11,14 @@ namespace {
 /// Fills in the verdict and the queues' changes.
 void try_spec(Plan& plan, scheduler::Scheduler& scheduler, std::shared_ptr<const SchedulerSpec> spec,
               scheduler::DiffScope scope) {
-  const scheduler::Outline before(scheduler.state());
   plan.resource_types = spec->resource_types;
-  if (const Result<void, Problems> reloaded = scheduler.reload(std::move(spec)); !reloaded) {
-    plan.problems.insert(plan.problems.begin(), reloaded.error().begin(), reloaded.error().end());
+  const Result<scheduler::QueueTree, Problems> replaced = scheduler.reload(std::move(spec));
+  if (!replaced) {
+    plan.problems.insert(plan.problems.begin(), replaced.error().begin(), replaced.error().end());
     plan.changes = {};
     return;
   }
-  plan.changes.queues = scheduler::compare_queues(before, scheduler.state(), scope);
+  plan.changes.queues = scheduler::compare_queues(*replaced, scheduler.state(), scope);
 }
 
 Plan::Consequences compare_futures(const core::Cluster& cluster, const core::Forecast& with,

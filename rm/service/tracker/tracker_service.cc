@@ -8,6 +8,7 @@
 #include "rm/core/containers/resizing.h"
 #include "rm/core/nodes/labels.h"
 #include "rm/core/nodes/node_life.h"
+#include "rm/core/prefetch.h"
 #include "rm/core/recovery/returning_nodes.h"
 #include "rm/service/admin/label_rules.h"
 #include "rm/service/context.h"
@@ -214,7 +215,10 @@ void TrackerService::register_node(NodeRegistration registration, Done<NodeRegis
 const HeartbeatReply& TrackerService::heartbeat(const Heartbeat& heartbeat) {
   core::Cluster& cluster = context_.cluster;
   const core::NodeHandle handle = cluster.find(heartbeat.id);
-  if (!handle || !core::is_active(cluster.nodes[handle].state)) return dismiss_inactive(context_, heartbeat.id);
+  if (!handle) return dismiss_inactive(context_, heartbeat.id);
+  prefetch(context_.heartbeat_replies[handle]);
+  core::prefetch_node(cluster, handle);
+  if (!core::is_active(cluster.nodes[handle].state)) return dismiss_inactive(context_, heartbeat.id);
 
   const Time now = context_.now();
   core::note_node_alive(cluster, handle, now);

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "scheduler/limits/master_limit.h"
 #include "scheduler/order/replay.h"
 #include "scheduler/report/waits.h"
 #include "tests/unit/allocation/rig.h"
@@ -16,11 +17,20 @@ namespace {
 class RandomWorkload {
  public:
   RandomWorkload(unsigned seed, Walk walk)
-      : crowded_(seed % 2 == 1), random_(seed), settings_(draw_settings()), rig_(settings_) {
+      : full_(seed % 3 == 1),
+        thronged_(seed % 3 == 2),
+        plain_(walk == Walk::kPlain),
+        random_(seed),
+        settings_(draw_settings()),
+        rig_(settings_) {
     scheduler_.set_walk(walk);
     rig_.groups = {{"ann", {"red"}}, {"bob", {"red", "blue"}}, {"cy", {"green"}}};
-    partitions_.push_back(scheduler_.add_label("x", crowded_ || chance(30)));
-    for (int count = 0; count < (crowded_ ? 9 : 5); ++count) add_node();
+    partitions_.push_back(scheduler_.add_label("x", full_ || chance(30)));
+    for (int count = 0; count < (full_ ? 9 : 5); ++count) add_node();
+    for (int count = 0; thronged_ && count < 20; ++count) {
+      add_node();
+      submit();
+    }
   }
 
   std::string step() {
@@ -41,23 +51,30 @@ class RandomWorkload {
     const std::optional<State> settled = without_replays();
     const State& state = settled ? *settled : scheduler_.state();
     for (const AppKey app : state.apps.keys()) line += marks(state, app);
+    const QueueKey leaf = state.tree.find("a").key;
+    check_waiting_masters(state, leaf);
+    steps_with_user_lines += state.leaf(leaf).crowded ? 1 : 0;
     return line;
   }
 
   int grants = 0;
   int quota_waits = 0;
+  int steps_with_user_lines = 0;
 
  private:
+  static void check_waiting_masters(const State& state, QueueKey leaf) {
+    const bool any_fits = std::ranges::any_of(state.leaf(leaf).waiting, [&](const AppRank& waiting) {
+      const Application& app = state.apps[waiting.app];
+      return !check_master_limit(state, app, master_limit(state, leaf, app.master_partition));
+    });
+    EXPECT_EQ(admits_any_master(state, leaf, {}), any_fits);
+  }
+
   /// A copy in which replayed offers have been handed to their requests, if there are any.
   std::optional<State> without_replays() {
     std::optional<State> copy;
-    for (const QueueKey queue : scheduler_.tree().keys()) {
-      const Replay& replay = scheduler_.state().queues[queue].replay;
-      if (!copy && replay.lane && replay.times > 0) copy = scheduler_.state();
-    }
-    for (const QueueKey queue : scheduler_.tree().keys()) {
-      if (copy) end_replay(*copy, queue);
-    }
+    const auto has_replay = [&](QueueKey queue) { return scheduler_.state().queues[queue].replays > 0; };
+    if (std::ranges::any_of(scheduler_.tree().keys(), has_replay)) end_all_replays(copy.emplace(scheduler_.state()));
     return copy;
   }
 
@@ -79,7 +96,7 @@ class RandomWorkload {
 
   RigSettings draw_quotas() {
     RigSettings quotas;
-    for (int count = crowded_ || chance(30) ? 0 : 5; count > 0; --count) {
+    for (int count = full_ || chance(30) ? 0 : 5; count > 0; --count) {
       std::string key = one_of({"root", "root.a", "root.p", "root.p.c"});
       key += one_of({".user-quota.ann", ".user-quota.*", ".group-quota.red", ".group-quota.blue", ".group-quota.*"});
       if (chance(30)) {
@@ -127,9 +144,16 @@ class RandomWorkload {
       settings[prefix + "ordering-policy"] = one_of({"fifo", "fifo", "fair"});
       settings[prefix + "max-parallel-apps"] = one_of({"2", "100"});
     }
+    if (thronged_) {
+      settings["maximum-am-resource-percent"] = one_of({"1", "1", "1", "0.3"});
+      settings["root.a.max-parallel-apps"] = "100";
+      settings["root.a.user-limit-factor"] = one_of({"0.4", "1", "3"});
+      settings["root.a.minimum-user-limit-percent"] = one_of({"5", "25"});
+      settings["root.a.user-settings.bob.weight"] = one_of({"0.5", "1", "2"});
+    }
     settings.insert(quotas_.begin(), quotas_.end());
     for (auto& [key, value] : settings) {
-      if (!crowded_) break;
+      if (!full_) break;
       if (key == "schedule-asynchronously.enable") value = "false";
       if (key == "node-order") value = "";
       if (key == "reservations-continue-look-all-nodes") value = "true";
@@ -146,16 +170,20 @@ class RandomWorkload {
     rig_.add_node(name, size, rack, partitions_[chance(30) ? 1 : 0]);
   }
 
+  void submit() {
+    const std::string user = thronged_ && chance(50) ? one_of({"di", "ed"}) : one_of({"ann", "bob", "cy"});
+    rig_.submit(user, thronged_ && chance(90) ? "a" : one_of({"a", "b", "c", "d"}), true);
+  }
+
   void act() {
     const std::vector<NodeKey> nodes = scheduler_.state().nodes.keys();
     const std::vector<AppKey> apps = scheduler_.state().apps.keys();
     const int dice = below(100);
     if (dice < 5 || apps.empty()) {
-      const std::string user = one_of({"ann", "bob", "cy"});
-      rig_.submit(user, one_of({"a", "b", "c", "d"}), true);
+      submit();
     } else if (dice < 50) {
       scheduler_.heartbeat(any_of(nodes), rig_.now);
-    } else if (dice < (crowded_ ? 55 : 66) && !running_.empty()) {
+    } else if (dice < (full_ ? 55 : 66) && !running_.empty()) {
       const auto container = running_.begin() + below(running_.size());
       if (scheduler_.container(*container).is_master && scheduler_.container(*container).held) return;
       scheduler_.forget_container(*container);
@@ -165,6 +193,11 @@ class RandomWorkload {
       act_on_application(app, any_of(nodes));
     } else {
       change_cluster(any_of(nodes), nodes.size());
+      for (int count = below(3); count > 0 && nodes_made_ < (thronged_ ? 30 : 12); --count) {
+        // Reading makes capacities follow each size of the cluster, where they would skip to the last.
+        if (plain_) std::ignore = scheduler_.state();
+        add_node();
+      }
     }
   }
 
@@ -185,7 +218,7 @@ class RandomWorkload {
       scheduler_.add_attempt(app, scheduler_.application(app).attempt + 1, true);
       rig_.ask(app, 1, {1024, 1}, {}, false, 0);
     } else if (!scheduler_.application(app).awaits_master) {
-      const int priority = crowded_ ? any_of<int>({2, 4, 4, 5, 5, 5}) : 1 + below(4);
+      const int priority = full_ ? any_of<int>({2, 4, 4, 5, 5, 5}) : 1 + below(4);
       const int count = below(9);
       const Resource size(1024 * priority, 1 + (priority % 3));
       const bool strict = priority == 2 && chance(30);
@@ -216,9 +249,13 @@ class RandomWorkload {
     const Application& app = state.apps[key];
     EXPECT_EQ(why_waiting(state, key).has_value(), !app.requests.empty());
     const LeafState& leaf = state.leaf(app.queue);
-    std::vector<int64_t> numbers{static_cast<int>(app.stage),           leaf.remembered_limit.memory_mb(),
-                                 leaf.remembered_limit.vcores(),        leaf.noted_waiting_users,
-                                 app.fair_share.allocated_mb,           headroom_.memory_mb(),
+    EXPECT_EQ(remembered_limit(scheduler_.state(), app.queue), leaf.stored_limit);
+    std::vector<int64_t> numbers{static_cast<int>(app.stage),
+                                 leaf.stored_limit.memory_mb(),
+                                 leaf.stored_limit.vcores(),
+                                 leaf.noted_waiting_users,
+                                 app.fair_share.allocated_mb,
+                                 headroom_.memory_mb(),
                                  app.total_usage().reserved.memory_mb()};
     for (const auto& [request_key, request] : app.requests) {
       numbers.insert(numbers.end(), {request.offers, request.unlabelled_offers, request.re_reservations});
@@ -227,7 +264,10 @@ class RandomWorkload {
   }
 
   /// Large requests on a full cluster, by heartbeats alone, so that offers run out of room.
-  const bool crowded_;
+  const bool full_;
+  /// Many applications of a few users in one leaf.
+  const bool thronged_;
+  const bool plain_;
   std::mt19937 random_;
   RigSettings quotas_ = draw_quotas();
   bool quotas_changed_ = false;
@@ -244,7 +284,8 @@ TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoesAndKeepsEveryQuota) {
   const auto first_seed = static_cast<unsigned>(GTEST_FLAG_GET(random_seed)) * 100;
   int grants = 0;
   int quota_waits = 0;
-  for (unsigned seed = first_seed; seed < first_seed + 20; ++seed) {
+  int steps_with_user_lines = 0;
+  for (unsigned seed = first_seed; seed < first_seed + 24; ++seed) {
     RandomWorkload indexed(seed, Walk::kIndexed);
     RandomWorkload plain(seed, Walk::kPlain);
     for (int step = 0; step < 400; ++step) {
@@ -253,9 +294,11 @@ TEST(IndexedWalk, DecidesAndRemembersWhatThePlainWalkDoesAndKeepsEveryQuota) {
     }
     grants += indexed.grants;
     quota_waits += indexed.quota_waits;
+    steps_with_user_lines += indexed.steps_with_user_lines;
   }
   EXPECT_GT(grants, 400);
   EXPECT_GT(quota_waits, 100);
+  EXPECT_GT(steps_with_user_lines, 400);
 }
 
 }  // namespace

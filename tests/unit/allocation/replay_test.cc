@@ -9,95 +9,132 @@
 namespace bobbin::scheduler {
 namespace {
 
-/// A cluster that stays full, of applications that always want more, so that offers often run out of room.
-class FullCluster {
+/// Of the replays that offers have passed.
+struct ReplaysSeen {
+  int64_t requests = 0;
+  int64_t ample_parents = 0;
+  int64_t exact_parents = 0;
+};
+
+/// Applications that always want more, in a tree where many queues are blocked. By the seed, the cluster stays full, so
+/// that offers run out of room, or limits hold back whole branches.
+class BlockedCluster {
  public:
-  FullCluster(unsigned seed, Walk walk) : random_(seed), rig_(settings(seed)) {
+  BlockedCluster(unsigned seed, Walk walk) : random_(seed), rig_(settings(seed % 2 == 0)) {
     rig_.scheduler.set_walk(walk);
-    for (int node = 0; node < 30; ++node) nodes_.push_back(rig_.add_node(std::to_string(node), {16384, 16}));
+    const PartitionKey label = rig_.scheduler.add_label("x", seed % 7 != 6);
+    for (int node = 0; node < 30; ++node) {
+      const Resource size = node == 7 ? Resource(4096, 4) : Resource(16384, 16);
+      nodes_.push_back(rig_.add_node(std::to_string(node), size, "/rack", node % 5 == 4 ? label : kDefaultPartition));
+    }
     for (int app = 0; app < 24; ++app) {
       apps_.push_back(rig_.submit(std::to_string(app % 5), std::string("q").append(std::to_string(app % 12))));
+      partitions_.push_back(below(4) == 0 ? label : kDefaultPartition);
+      order(app);
     }
-    for (const AppKey app : apps_) order(app);
   }
 
-  /// Ends a container, offers its node, and returns all that was decided or remembered.
+  /// Offers a node, perhaps after a change, and returns all that was decided or remembered.
   std::vector<int64_t> step() {
     Scheduler& scheduler = rig_.scheduler;
-    const NodeKey node = nodes_[random_() % nodes_.size()];
+    const NodeKey node = nodes_[below(nodes_.size())];
     const std::vector<ContainerKey>& running = scheduler.node(node).containers;
-    if (!running.empty() && random_() % 4 == 0) scheduler.forget_container(running.front());
+    if (!running.empty() && below(4) == 0) scheduler.forget_container(running.front());
+    if (below(200) == 0) scheduler.resize_node(node, {8192 * (1 + below(3)), 16}, std::nullopt, rig_.now);
     scheduler.heartbeat(node, rig_.now);
-    if (random_() % 10 == 0) order(apps_[random_() % apps_.size()]);
+    if (below(10) == 0) order(below(apps_.size()));
+    scheduler.place_now(rig_.now);
     rig_.take_grants();
 
-    State state = scheduler.state();
-    for (const QueueKey queue : state.tree.keys()) {
-      const Replay& replay = state.queues[queue].replay;
-      if (replay.lane && replay.times > 0) replayed_requests += std::ssize(replay.counts);
-      if (replay.lane && replay.times > 0 && !state.tree[queue].is_leaf()) ++replayed_parents;
-      end_replay(state, queue);
-    }
+    State settled = scheduler.state();
+    count_replays(settled);
+    end_all_replays(settled);
     std::vector<int64_t> marks;
     for (const AppKey key : apps_) {
-      Application& app = state.apps[key];
+      Application& app = settled.apps[key];
       const Request& request = app.request({.priority = 1});
-      const Resource& limit = state.leaf(app.queue).remembered_limit;
+      const Resource& limit = settled.leaf(app.queue).stored_limit;
+      EXPECT_EQ(remembered_limit(scheduler.state(), app.queue), limit);
       marks.insert(marks.end(), {app.last_container_number, std::ssize(request.reserved), request.offers,
                                  request.unlabelled_offers, limit.memory_mb(), limit.vcores()});
     }
     return marks;
   }
 
-  int64_t replayed_requests = 0;
-  int64_t replayed_parents = 0;
+  ReplaysSeen seen;
 
  private:
-  static RigSettings settings(unsigned seed) {
-    RigSettings settings{{"root.queues", "p0,p1,p2"},
-                         {"schedule-asynchronously.enable", "false"},
+  int below(std::size_t bound) { return static_cast<int>(random_() % bound); }
+
+  RigSettings settings(bool fills) {
+    RigSettings settings{{"root.queues", "g0,g1"},
+                         {"root.g0.queues", "p0,p1"},
+                         {"root.g1.queues", "p2,p3"},
+                         {"root.accessible-node-labels.x.capacity", "100"},
+                         {"schedule-asynchronously.enable", below(3) == 0 ? "true" : "false"},
+                         {"reservations-continue-look-all-nodes", below(4) == 0 ? "false" : "true"},
                          {"maximum-am-resource-percent", "1"},
                          {"user-limit-factor", "100"},
                          {"per-node-heartbeat.maximum-offswitch-assignments", "100"}};
-    if (seed % 2 == 0)
+    if (below(3) != 0) {
       settings["resource-calculator"] = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+    }
+    const auto set_for_both = [&](const std::string& path, const std::string& key, const std::string& value) {
+      settings[path + "." + key] = settings[path + ".accessible-node-labels.x." + key] = value;
+    };
     for (int leaf = 0; leaf < 12; ++leaf) {
-      const std::string parent = std::string("root.p").append(std::to_string(leaf / 4));
+      const std::string branch = std::string("root.g").append(std::to_string(leaf / 6));
+      const std::string parent = std::string(branch).append(".p").append(std::to_string(leaf / 3));
       const std::string name = std::string("q").append(std::to_string(leaf));
       const std::string path = std::string(parent).append(".").append(name);
       settings[parent + ".queues"].append(name).append(",");
-      settings[parent + ".capacity"] = settings[path + ".capacity"] = "1w";
-      if (leaf % 6 == 1) settings[path + ".user-limit-factor"] = "0.25";
-      if (leaf % 6 == 3) settings[path + ".maximum-capacity"] = "9";
-      if (leaf % 6 == 4) settings[path + ".ordering-policy"] = "fair";
+      for (const std::string& queue : {branch, parent, path}) set_for_both(queue, "capacity", "1w");
+      const int limit = below(fills ? 6 : 2);
+      if (limit == 0) settings[path + ".user-limit-factor"] = "0.25";
+      if (limit == 1) set_for_both(path, "maximum-capacity", "9");
+      if (below(12) == 0) set_for_both(parent, "maximum-capacity", "51");
+      if (below(6) == 0) settings[path + ".ordering-policy"] = "fair";
     }
     return settings;
   }
 
-  void order(AppKey app) {
+  void order(std::size_t app) {
     constexpr std::array<Resource, 5> kSizes{{{2048, 2}, {4096, 2}, {3072, 4}, {5120, 4}, {8192, 4}}};
-    rig_.ask(app, 16, kSizes[app.index % kSizes.size()]);
+    rig_.ask(apps_[app], below(8) == 0 ? 2 : 16, kSizes[app % kSizes.size()], {}, false, 1, partitions_[app]);
+  }
+
+  void count_replays(const State& state) {
+    for (const QueueKey queue : state.tree.keys()) {
+      const Replay& replay = state.replays[kDefaultPartition][queue];
+      if (!replay.active || replay.times == 0 || queue == QueueTree::root()) continue;
+      seen.requests += std::ssize(replay.counts);
+      if (!state.tree[queue].is_leaf()) ++(replay.ample ? seen.ample_parents : seen.exact_parents);
+    }
   }
 
   std::mt19937 random_;
   Rig rig_;
   std::vector<NodeKey> nodes_;
   std::vector<AppKey> apps_;
+  std::vector<PartitionKey> partitions_;
 };
 
 TEST(Replays, LeaveTheMarksThatRealVisitsWould) {
-  int64_t replayed_requests = 0;
-  int64_t replayed_parents = 0;
-  for (unsigned seed = 0; seed < 6; ++seed) {
-    FullCluster indexed(seed, Walk::kIndexed);
-    FullCluster plain(seed, Walk::kPlain);
-    for (int step = 0; step < 500; ++step)
+  const auto first_seed = static_cast<unsigned>(GTEST_FLAG_GET(random_seed)) * 100;
+  ReplaysSeen seen;
+  for (unsigned seed = first_seed; seed < first_seed + 14; ++seed) {
+    BlockedCluster indexed(seed, Walk::kIndexed);
+    BlockedCluster plain(seed, Walk::kPlain);
+    indexed.seen = seen;
+    for (int step = 0; step < 400; ++step) {
       ASSERT_EQ(indexed.step(), plain.step()) << "seed " << seed << ", step " << step;
-    replayed_requests += indexed.replayed_requests;
-    replayed_parents += indexed.replayed_parents;
+      ASSERT_FALSE(HasFailure()) << "seed " << seed << ", step " << step;
+    }
+    seen = indexed.seen;
   }
-  EXPECT_GT(replayed_requests, 100);
-  EXPECT_GT(replayed_parents, 100);
+  EXPECT_GT(seen.requests, 100);
+  EXPECT_GT(seen.ample_parents, 100);
+  EXPECT_GT(seen.exact_parents, 100);
 }
 
 }  // namespace
