@@ -48,6 +48,14 @@ function(bobbin_library name)
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
 
+# For code that is many small functions on a hot path. In a batch of sources, GCC's usual budget for inlining runs out.
+function(bobbin_optimise_eagerly name)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(${name} PRIVATE --param=inline-unit-growth=300 --param=max-inline-insns-auto=50
+                           --param=max-inline-insns-single=200 --param=early-inlining-insns=14 ${ARGN})
+  endif()
+endfunction()
+
 file(GLOB libraries CONFIGURE_DEPENDS scheduler/CMakeLists.txt conf/CMakeLists.txt rm/*/CMakeLists.txt
      webapp/CMakeLists.txt)
 foreach(library IN LISTS libraries)

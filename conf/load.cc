@@ -35,7 +35,7 @@ void tidy(Problems& problems) {
     if (problem.key.find_first_of("\r\n") != std::string::npos) problem.key = quote(problem.key);
   }
   const auto rank = [](const Problem& each) {
-    return std::tie(each.origin.file, each.origin.line, each.key, each.message);
+    return std::tie(each.origin.file.text(), each.origin.line, each.key, each.message);
   };
   std::ranges::sort(problems, {}, rank);
   problems.erase(std::ranges::unique(problems).begin(), problems.end());

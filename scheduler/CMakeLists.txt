@@ -3,14 +3,11 @@ add_subdirectory(model)
 set(deciding "(allocation|applications|containers|ledger|limits|nodes|order|quotas)/|scheduler.cc")
 bobbin_library(bobbin_scheduler EXCLUDE "(model/|${deciding})" PUBLIC bobbin_model PRIVATE glog::glog)
 
-# What an allocation runs through is many small functions. They are compiled as one batch, and inlined more eagerly.
+# What an allocation runs through is compiled as one batch.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
 list(FILTER sources INCLUDE REGEX "^(${deciding})")
 add_library(bobbin_deciding OBJECT ${sources})
 target_link_libraries(bobbin_deciding PRIVATE bobbin_model glog::glog)
 set_target_properties(bobbin_deciding PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  target_compile_options(bobbin_deciding PRIVATE --param=inline-unit-growth=300 --param=max-inline-insns-auto=50
-                         --param=max-inline-insns-single=200 --param=early-inlining-insns=14)
-endif()
+bobbin_optimise_eagerly(bobbin_deciding)
 target_sources(bobbin_scheduler PRIVATE $<TARGET_OBJECTS:bobbin_deciding>)

@@ -43,7 +43,8 @@ bool resembles_quota(std::string_view key) {
   // Every key comes here, and few need to be taken apart.
   const auto same_letter = [](char written, char small) { return (written | 0x20) == small; };
   const bool is_plural = !key.empty() && same_letter(key.back(), 's');
-  if (!is_plural && std::ranges::search(key, std::string_view("quota"), same_letter).empty()) return false;
+  const std::string_view from_q = key.substr(std::min({key.find('q'), key.find('Q'), key.size()}));
+  if (!is_plural && std::ranges::search(from_q, std::string_view("quota"), same_letter).empty()) return false;
   const std::string lower = to_lower(key);
   const std::vector<std::string_view> parts = split(lower, '.');
   return parts.back() == "maximum-resources" || std::ranges::any_of(parts, [](std::string_view part) {

@@ -53,8 +53,8 @@ Result<std::string, Problem> decode_text(std::string_view bytes, std::string_vie
     encoding = marked_encoding;
     break;
   }
-  const auto ascii = [](char byte) { return (byte & 0x80) == 0; };
-  const bool ready = encoding.empty() || (to_lower(encoding) == "utf-8" && std::ranges::all_of(bytes, ascii));
+  const auto beyond_ascii = [](char byte) { return (byte & 0x80) != 0; };
+  const bool ready = encoding.empty() || (to_lower(encoding) == "utf-8" && !holds_byte(bytes, beyond_ascii));
   Result<std::string, Problem> text = ready ? std::string(bytes) : to_utf8(bytes, std::string(encoding), file);
   if (text) unify_line_ends(*text);
   return text;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -14,5 +15,12 @@ Result<std::string, Problem> decode_text(std::string_view bytes, std::string_vie
 
 /// The line, from 1, that holds the byte at `offset`.
 int line_at(std::string_view text, std::size_t offset);
+
+/// `any_of` for a long text that seldom has one. Without an early exit, it looks at many bytes at once.
+bool holds_byte(std::string_view text, const auto& matches) {
+  uint8_t found = 0;
+  for (const char byte : text) found |= matches(byte) ? 1 : 0;
+  return found != 0;
+}
 
 }  // namespace bobbin::conf

@@ -26,7 +26,7 @@ std::string_view current_key(std::string_view key) {
 }
 
 std::string place_of(const Origin& origin) {
-  return origin.line == 0 ? origin.file : origin.file + ":" + std::to_string(origin.line);
+  return origin.line == 0 ? origin.file.text() : origin.file.text() + ":" + std::to_string(origin.line);
 }
 
 Problem losing_setting(const Setting& setting, const std::string& reason, const Origin& winner) {

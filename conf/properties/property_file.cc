@@ -9,6 +9,8 @@
 namespace bobbin::conf {
 namespace {
 
+using namespace std::string_view_literals;
+
 /// Hadoop looks for its elements at any depth and under any root, and so does this.
 class PropertyCollector {
  public:
@@ -42,18 +44,18 @@ class PropertyCollector {
     const Result<XmlElement, Problem> root = parse_xml(bytes, path, &files_);
     if (!root) return fail(root.error().origin, root.error().message);
     if (open_files_.empty()) result_.settings.reserve(root->children.size());
-    open_files_.push_back(path);
+    open_files_.emplace_back(path);
     visit(*root, nullptr);
     open_files_.pop_back();
   }
 
   /// `setting` is the property that the element is in, if any.
   void visit(const XmlElement& element, Setting* setting) {
-    if (element.name == "property") return property(element, setting);
-    if (element.name == "include") return include(element);
+    if (element.name == "property"sv) return property(element, setting);
+    if (element.name == "include"sv) return include(element);
     if (setting != nullptr) {
       field(element, *setting);
-    } else if (element.name == "name") {
+    } else if (element.name == "name"sv) {
       warn(origin_of(element), std::string(trim(element.text)), "it is in no <property>, so it sets nothing");
     }
     for (const XmlElement& child : element.children) visit(child, setting);
@@ -80,17 +82,17 @@ class PropertyCollector {
   }
 
   void field(const XmlElement& element, Setting& setting) {
-    if (element.name == "value" && !element.children.empty()) {
+    if (element.name == "value"sv && !element.children.empty()) {
       warn(setting.origin, setting.key, "the elements inside its <value> are left out; write '<' as '&lt;'");
     }
     if (element.text.empty()) return;
-    if (element.name == "name") {
+    if (element.name == "name"sv) {
       if (!setting.key.empty()) warn(setting.origin, setting.key, "it sets nothing, because a second <name> follows");
       setting.key = trim(element.text);
       setting.origin.line = element.line;
-    } else if (element.name == "value") {
+    } else if (element.name == "value"sv) {
       setting.value = element.text;
-    } else if (element.name == "final") {
+    } else if (element.name == "final"sv) {
       set_final(element.text, setting);
     }
   }
@@ -107,14 +109,14 @@ class PropertyCollector {
     if (href == nullptr) return warn(origin_of(element), "", "this include has no href, so it includes nothing");
     if (!within_limits(element)) return;
     std::string path;
-    const Result<std::string, FileError> bytes = files_.read_referenced(trim(*href), open_files_.back(), path);
+    const Result<std::string, FileError> bytes = files_.read_referenced(trim(*href), open_files_.back().text(), path);
     const XmlElement* fallback = element.child("fallback");
     if (!bytes && bytes.error().missing && fallback != nullptr) return visit(*fallback, nullptr);
     if (!bytes) {
       const char* remedy = bytes.error().missing ? "; create it, or give the include an <xi:fallback/>" : "";
       return fail(origin_of(element), bytes.error().message + remedy);
     }
-    if (std::ranges::find(open_files_, path) != open_files_.end()) {
+    if (std::ranges::find(open_files_, path, &FileName::text) != open_files_.end()) {
       return fail(origin_of(element), quote(path) + " includes itself");
     }
     document(*bytes, path);
@@ -134,7 +136,7 @@ class PropertyCollector {
   const Files& files_;
   Problems& problems_;
   PropertyFile result_;
-  std::vector<std::string> open_files_;
+  std::vector<FileName> open_files_;
   int includes_ = 0;
   std::size_t bytes_read_ = 0;
   bool over_limit_ = false;

@@ -30,7 +30,8 @@ class MarkupCheck {
 
   Result<TextMap<XmlEntity>, XmlFault> run() {
     const auto control = [](char letter) { return (letter & 0xE0) == 0 && letter != '\n' && letter != '\t'; };
-    if (const auto* found = std::ranges::find_if(text_, control); found != text_.end()) {
+    if (holds_byte(text_, control)) {
+      const auto* found = std::ranges::find_if(text_, control);
       return XmlFault{offset_of(found), "XML does not allow the control character " + quote({found, 1})};
     }
     for (std::size_t nodes = 0; at_ < text_.size();) {
@@ -51,14 +52,15 @@ class MarkupCheck {
   XmlFault fault(std::string message) const { return {at_, std::move(message)}; }
   bool sees(std::string_view expected) const { return text_.substr(at_).starts_with(expected); }
   void skip_blanks() {
-    while (at_ < text_.size() && (text_[at_] == ' ' || text_[at_] == '\t' || text_[at_] == '\n')) ++at_;
+    while (at_ < text_.size() && is_xml_blank(text_[at_])) ++at_;
   }
 
   std::string_view name() {
-    const std::size_t start = at_;
-    if (at_ == text_.size() || !starts_xml_name(text_[at_])) return {};
-    while (at_ < text_.size() && continues_xml_name(text_[at_])) ++at_;
-    return text_.substr(start, at_ - start);
+    const std::string_view rest = text_.substr(at_);
+    if (rest.empty() || !starts_xml_name(rest.front())) return {};
+    const std::string_view found(rest.begin(), std::find_if_not(rest.begin(), rest.end(), continues_xml_name));
+    at_ += found.size();
+    return found;
   }
 
   std::optional<std::string_view> literal() {

@@ -8,6 +8,9 @@
 
 namespace bobbin::conf {
 
+/// Line ends are "\n" by now.
+inline bool is_xml_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; }
+
 struct XmlFault {
   /// Where in the text it is.
   std::size_t offset = 0;

@@ -85,9 +85,8 @@ class XmlBuilder {
   /// Places are asked for in ascending order, so that lines are counted only once.
   int line_of(const char* place) {
     if (fixed_line_ > 0) return fixed_line_;
-    const std::size_t offset = std::max<std::size_t>(place - text_.data(), counted_);
-    line_ += static_cast<int>(std::count(&text_[counted_], &text_[offset], '\n'));
-    counted_ = offset;
+    const std::size_t offset = place - text_.data();
+    for (; line_end_ < offset; line_end_ = text_.find('\n', line_end_ + 1)) ++line_;
     return line_;
   }
 
@@ -103,7 +102,7 @@ class XmlBuilder {
       if (XmlStep step = attribute(*each, built)) return step;
       tag_end = each->value() + each->value_size();
     }
-    tag_end = &text_[text_.find('>', tag_end - text_.data())];
+    while (*tag_end != '>') ++tag_end;
     if (tag_end[-1] != '/') keep_blanks(tag_end + 1, built);
 
     std::size_t children = 0;
@@ -142,8 +141,9 @@ class XmlBuilder {
   /// RapidXML drops text that is all blank, but a value of one space is the ACL that allows nobody.
   void keep_blanks(const char* place, XmlElement& parent) const {
     const std::size_t start = place - text_.data();
-    const std::size_t end = text_.find_first_not_of(" \t\n", start);
-    if (text_[end] == '<') parent.text.append(text_, start, end - start);
+    std::size_t end = start;
+    while (is_xml_blank(text_[end])) ++end;
+    if (end > start && text_[end] == '<') parent.text.append(text_, start, end - start);
   }
 
   /// RapidXML lets unknown references through as text, so they are replaced here.
@@ -209,8 +209,8 @@ class XmlBuilder {
   const std::string& file_;
   std::size_t depth_;
   int fixed_line_;
-  std::size_t counted_ = 0;
   int line_ = 1;
+  std::size_t line_end_ = text_.find('\n');
 };
 
 }  // namespace

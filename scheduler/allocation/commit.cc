@@ -39,7 +39,10 @@ void commit_counts(State& state, const Proposal& proposal, int64_t rounds) {
 
 /// A request that got what it waited for starts to wait anew. Hadoop does this before its last check.
 void restart_waits(State& state, const Grant& grant) {
-  Request& request = state.apps[grant.app].request(grant.request);
+  Application& app = state.apps[grant.app];
+  // Another partition's replay may hold counts back.
+  end_replay(state, app.queue);
+  Request& request = app.request(grant.request);
   if (grant.locality == Locality::kHost ||
       (grant.locality == Locality::kRack && state.spec().rack_locality_full_reset)) {
     request.offers = 0;

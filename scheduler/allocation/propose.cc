@@ -209,14 +209,15 @@ class Walker {
   /// A request over its quota is passed by before it can become a barrier, unless it could trade a reservation.
   Next visit_under_quotas(AppKey app_key, const RequestKey& key, const Request& request, Allowance allowance) {
     const Application& app = state_.apps[app_key];
-    ++one_offs_;
     if (check_quotas(state_, app, request.anywhere.size)) {
       if (request.reserved.empty()) return Next::kRequest;
+      ++one_offs_;
       allowance.user_excess = max_each(allowance.user_excess, request.anywhere.size);
     }
     const Next next = visit_request(app_key, key, request, allowance);
     if (next != Next::kDone || !check_quotas(state_, app, proposal_.grant->size - traded_size())) return next;
     proposal_.grant.reset();
+    ++one_offs_;
     return Next::kRequest;
   }
 
@@ -327,7 +328,7 @@ class Walker {
   const Lane lane_;
   const bool takes_shortcuts_ = !plain_ && !lane_.borrowing && !state_.may_have_killable();
   const KeyedVector<QueueKey, Replay>& replays_ = state_.replays[lane_.partition];
-  /// Counts the answers that depend on more than a `Replay` knows of: a node's place, a quota, or an earlier count.
+  /// Counts the answers that depend on more than a `Replay` knows of: a node's place, a dropped grant, or a count.
   int one_offs_ = 0;
 };
 

@@ -226,7 +226,7 @@ class Deriver : Phrases {
     if (site.written == nullptr) return "the default for queues that do not set it";
     const Origin& origin = site.written->origin;
     std::string text = site.key.substr(kCapacityPrefix.size());
-    if (!origin.file.empty()) text.append(", ").append(origin.file.substr(origin.file.rfind('/') + 1));
+    if (!origin.file.empty()) text.append(", ").append(origin.file.text().substr(origin.file.text().rfind('/') + 1));
     if (origin.line > 0) text.append(":").append(std::to_string(origin.line));
     return text;
   }

@@ -1,14 +1,34 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bobbin {
 
+/// A file's path. Copies share the text, which every setting in the file carries.
+class FileName {
+ public:
+  FileName() = default;
+  FileName(std::string path) : path_(std::make_shared<const std::string>(std::move(path))) {}
+  FileName(const char* path) : FileName(std::string(path)) {}
+
+  const std::string& text() const;
+  bool empty() const { return text().empty(); }
+  bool operator==(const FileName& other) const { return path_ == other.path_ || text() == other.text(); }
+
+ private:
+  std::shared_ptr<const std::string> path_;
+};
+
 /// Where a setting was made. `file` is empty for a default, and `line` is 0 where there is none.
 struct Origin {
-  std::string file;
+  Origin() = default;
+  Origin(FileName in_file, int at_line = 0) : file(std::move(in_file)), line(at_line) {}
+
+  FileName file;
   int line = 0;
 
   bool operator==(const Origin&) const = default;

@@ -7,6 +7,7 @@
 #include "scheduler/applications/stages.h"
 #include "scheduler/ledger/members.h"
 #include "scheduler/limits/master_limit.h"
+#include "scheduler/order/replay.h"
 #include "scheduler/quotas/accounts.h"
 #include "scheduler/quotas/quota_rules.h"
 
@@ -20,6 +21,13 @@ bool may_change_waits(const State& state, const QuotaAccount& account) {
          (quota.max_resources && !(account.used + state.spec().maximum_allocation).fits_in(*quota.max_resources));
 }
 
+/// Whether quotas can refuse a request of an application that does not wait for them.
+bool may_wait_in_part(const Application& app) {
+  return !app.quotas.waiting && (app.requests.size() > 1 || std::ranges::any_of(app.requests, [](const auto& entry) {
+                                   return !entry.second.reserved.empty();
+                                 }));
+}
+
 void review_application(State& state, AppKey key) {
   Application& app = state.apps[key];
   app.quotas.to_review = false;
@@ -29,6 +37,7 @@ void review_application(State& state, AppKey key) {
 
   const bool waited = app.quotas.waiting;
   set_waits_on_quota(state, key, check_quota_wait(state, app).has_value());
+  if (app.quotas.waiting != waited || may_wait_in_part(app)) end_replay(state, app.queue);
   if (app.quotas.waiting) {
     stop_asking(state, key);
     if (holds_nothing && app.stage != Stage::kHeld) hold_back(state, key);
@@ -47,7 +56,8 @@ void review_quotas(State& state) {
       if (!books.accounts.contains(key)) continue;
       QuotaAccount& account = books.accounts[key];
       account.to_review = false;
-      if (!may_change_waits(state, account)) continue;
+      const bool is_tight = may_change_waits(state, account);
+      if (!std::exchange(account.was_tight, is_tight) && !is_tight) continue;
       for (const AppKey app : account.apps) mark_for_review(state, app);
     }
     books.accounts_to_review.clear();

@@ -30,6 +30,8 @@ struct QuotaAccount {
   std::vector<AppKey> apps;
   /// How many of `apps` wait on some quota.
   int32_t waiting_apps = 0;
+  /// At its last review, it could refuse a request.
+  bool was_tight = false;
   bool to_review = false;
 };
 

@@ -13,7 +13,7 @@ namespace {
 void write_site_property(Writer& out, Format format, const conf::ServerSpec& settings, const std::string& key,
                          const conf::Property& property) {
   const bool json = format == Format::kJson;
-  const std::string_view file = property.origin.file;
+  const std::string_view file = property.origin.file.text();
   out.field(json ? "key" : "name", key);
   out.field("value", conf::is_secret(settings, key) ? std::string_view("<redacted>") : property.value);
   out.field(json ? "resource" : "source", file.substr(file.rfind('/') + 1));

@@ -69,7 +69,7 @@ void write_effective_setting(Writer& out, const scheduler::EffectiveSetting& set
   const scheduler::SettingSource& source = setting.sources.front();
   if (source.kind == scheduler::SettingSource::Kind::kAncestor) out.field("inheritedFrom", source.name);
   if (source.text == nullptr || source.kind == scheduler::SettingSource::Kind::kAncestor) return;
-  const std::string_view file = source.text->origin.file;
+  const std::string_view file = source.text->origin.file.text();
   out.field("key", source.text->key);
   out.field("file", file.substr(file.rfind('/') + 1));
   out.field("line", source.text->origin.line);

@@ -88,7 +88,7 @@ void write_plan(Writer& out, const service::Plan& plan) {
   out.field("accepted", plan.accepted());
   out.array("problems", plan.problems, [&](const Problem& problem) {
     out.field("severity", problem.severity == Problem::Severity::kError ? "error" : "warning");
-    out.field("file", problem.origin.file);
+    out.field("file", problem.origin.file.text());
     out.field("line", problem.origin.line);
     out.field("key", problem.key);
     out.field("message", problem.message);

@@ -71,7 +71,7 @@ std::vector<TracedSource> trace_sources(const scheduler::EffectiveSetting& setti
 }
 
 std::string traced_source_text(const TracedSource& source) {
-  const std::string& file = source.origin.file;
+  const std::string& file = source.origin.file.text();
   std::string place = file.empty() ? "default" : file.substr(file.rfind('/') + 1);
   if (source.origin.line > 0) place.append(":").append(std::to_string(source.origin.line));
   if (source.kind == "inherited") return place.append(", inherited from ").append(source.queue);
@@ -141,7 +141,7 @@ boost::json::object setting_json(const scheduler::EffectiveSetting& setting, con
     boost::json::object entry{{"kind", source.kind}};
     if (!source.queue.empty()) entry["queue"] = source.queue;
     if (!source.key.empty()) entry["key"] = source.key;
-    if (!source.origin.file.empty()) entry["file"] = source.origin.file;
+    if (!source.origin.file.empty()) entry["file"] = source.origin.file.text();
     if (source.origin.line > 0) entry["line"] = source.origin.line;
     sources.push_back(std::move(entry));
   }

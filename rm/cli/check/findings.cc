@@ -26,7 +26,7 @@ class QuotedFile {
     if (Result<std::string, Problem> text = conf::decode_xml(*bytes, path)) text_ = std::move(*text);
     Problems known;
     for (conf::Setting& setting : conf::read_required_property_file(files, path, known).settings) {
-      if (setting.origin.file != path) continue;
+      if (setting.origin.file.text() != path) continue;
       values_.insert_or_assign({setting.origin.line, std::move(setting.key)}, std::move(setting.value));
     }
   }
@@ -90,7 +90,7 @@ class QuotedFile {
 
 std::vector<Finding> look_up_findings(Problems problems, const conf::Files& files, const conf::ServerSpec* server) {
   std::ranges::stable_sort(problems, {},
-                           [](const Problem& each) { return std::tie(each.origin.file, each.origin.line); });
+                           [](const Problem& each) { return std::tie(each.origin.file.text(), each.origin.line); });
   std::vector<Finding> findings;
   findings.reserve(problems.size());
   std::optional<QuotedFile> file;
@@ -99,7 +99,7 @@ std::vector<Finding> look_up_findings(Problems problems, const conf::Files& file
     Finding& finding = findings.emplace_back(Finding{.problem = std::move(problem)});
     const Origin& origin = finding.problem.origin;
     if (origin.line == 0) continue;
-    if (!file) file.emplace(files, origin.file, server);
+    if (!file) file.emplace(files, origin.file.text(), server);
     file->complete(finding);
   }
   return findings;

@@ -115,7 +115,7 @@ boost::json::object check_json(const std::vector<Finding>& findings, bool starts
   boost::json::array list;
   for (const auto& [problem, value, excerpt] : findings) {
     boost::json::object entry{{"severity", problem.severity == Problem::Severity::kError ? "error" : "warning"}};
-    if (!problem.origin.file.empty()) entry["file"] = problem.origin.file;
+    if (!problem.origin.file.empty()) entry["file"] = problem.origin.file.text();
     if (problem.origin.line > 0) entry["line"] = problem.origin.line;
     if (!problem.key.empty()) entry["key"] = problem.key;
     if (value) entry["value"] = *value;

@@ -53,7 +53,7 @@ std::string plan_request(const std::vector<conf::Setting>& settings) {
     out->field("name", setting.key);
     if (setting.value) out->field("value", *setting.value);
     if (setting.is_final) out->field("final", "true");
-    if (setting.origin.file != file) out->field("file", file = setting.origin.file);
+    if (setting.origin.file.text() != file) out->field("file", file = setting.origin.file.text());
     out->field("line", setting.origin.line);
   });
   return out->finish();

@@ -93,12 +93,28 @@ void SystemEnvironment::locate(std::string host, std::string script, service::Do
 
 void SystemEnvironment::load(std::optional<conf::Properties> scheduler_properties,
                              service::Done<Result<conf::Configuration, Problems>> done) {
-  offload<Result<conf::Configuration, Problems>>(
-      files_,
-      [this, edited = std::move(scheduler_properties)] {
-        return edited ? conf::load(source_, *edited) : conf::load(source_);
-      },
-      done, Problems{{.message = "Too many reloads are waiting. Try again later."}});
+  using Loaded = Result<conf::Configuration, Problems>;
+  const Problems if_busy{{.message = "Too many reloads are waiting. Try again later."}};
+  if (scheduler_properties) {
+    auto work = [this, edited = std::move(*scheduler_properties)] { return conf::load(source_, edited); };
+    return offload<Loaded>(files_, std::move(work), done, if_busy);
+  }
+  // Advice on a file is only logged, so the reload does not wait for it.
+  const auto load_unadvised = [source = source_]() mutable {
+    source.advise = nullptr;
+    return conf::load(source);
+  };
+  const auto advise_afterwards = [this, done = std::move(done)](Loaded loaded) {
+    const std::shared_ptr<const SchedulerSpec> spec = loaded ? loaded->scheduler : nullptr;
+    done(std::move(loaded));
+    if (!spec || !source_.advise) return;
+    compute(
+        [spec, advise = source_.advise] {
+          for (const Problem& advice : advise(spec)) LOG(WARNING) << to_string(advice);
+        },
+        [](bool) {});
+  };
+  offload<Loaded>(files_, load_unadvised, advise_afterwards, if_busy);
 }
 
 void SystemEnvironment::scheduler_file_time(service::Done<std::optional<Time>> done) {

@@ -79,6 +79,7 @@ class BlockedCluster {
     if (below(3) != 0) {
       settings["resource-calculator"] = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
     }
+    if (below(3) == 0) settings["root.user-quota.*.maximum-resources"] = "[memory=61440]";
     const auto set_for_both = [&](const std::string& path, const std::string& key, const std::string& value) {
       settings[path + "." + key] = settings[path + ".accessible-node-labels.x." + key] = value;
     };
@@ -101,6 +102,7 @@ class BlockedCluster {
   void order(std::size_t app) {
     constexpr std::array<Resource, 5> kSizes{{{2048, 2}, {4096, 2}, {3072, 4}, {5120, 4}, {8192, 4}}};
     rig_.ask(apps_[app], below(8) == 0 ? 2 : 16, kSizes[app % kSizes.size()], {}, false, 1, partitions_[app]);
+    if (app % 4 == 0) rig_.ask(apps_[app], 2, {1024, 1}, {}, false, 2, partitions_[app]);
   }
 
   void count_replays(const State& state) {
