@@ -59,7 +59,7 @@ class Cluster:
         self.nodes: list[Node] = []
         self._rm_command = rm_command
         self._site = config.yarn_site(home, layout)
-        self._mapred_site = config.mapred_site(home)
+        self._mapred_site = config.mapred_site(home, layout)
         self._daemons: dict[str, Process] = {}
         self._client_numbers = itertools.count(1)
         for name in ("clients", "tmp"):
@@ -106,7 +106,7 @@ class Cluster:
     def _write_conf(self, name: str, extra: Properties) -> None:
         folder = self.home / name
         folder.mkdir()
-        config.write_xml(folder / "core-site.xml", config.core_site(self.home))
+        config.write_xml(folder / "core-site.xml", config.core_site(self.home, self.layout))
         config.write_xml(folder / "yarn-site.xml", self._site | extra)
         # In yarn-site.xml this port would lose to mapred-default.xml, which is loaded later.
         shuffle = {"mapreduce.shuffle.port": config.free_port()}

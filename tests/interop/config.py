@@ -30,6 +30,11 @@ class Layout:
     labels: bool = False
     recovery: bool = False
     ha: bool = False
+    hurried: bool = True
+
+    def intervals(self, shortened: Properties) -> Properties:
+        """Those that save a check time, unless Hadoop's defaults are wanted."""
+        return shortened if self.hurried else {}
 
     @property
     def rm_ids(self) -> list[str]:
@@ -68,21 +73,20 @@ def write_xml(path: Path, properties: Mapping[str, str | int]) -> None:
     ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
 
 
-def core_site(home: Path) -> Properties:
+def core_site(home: Path, layout: Layout) -> Properties:
     return {
         "fs.defaultFS": "file:///",
         "hadoop.tmp.dir": f"{home}/tmp",
         "hadoop.http.authentication.signature.secret.file": f"{home}/absent-so-random",
-        "ipc.client.connect.retry.interval": 200,
+        **layout.intervals({"ipc.client.connect.retry.interval": 200}),
     }
 
 
 def yarn_site(home: Path, layout: Layout) -> Properties:
     site: Properties = {
         f"{RM}.scheduler.class": "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler",
-        f"{RM}.connect.retry-interval.ms": 500,
         f"{RM}.connect.max-wait.ms": 120_000,
-        f"{RM}.nodemanagers.heartbeat-interval-ms": 250,
+        **layout.intervals({f"{RM}.connect.retry-interval.ms": 500, f"{RM}.nodemanagers.heartbeat-interval-ms": 250}),
         "yarn.scheduler.minimum-allocation-mb": 256,
         "yarn.scheduler.maximum-allocation-mb": 4096,
         "yarn.cluster.max-application-priority": 10,
@@ -126,19 +130,19 @@ def node_site(folder: Path) -> Properties:
     }
 
 
-def mapred_site(home: Path) -> Properties:
+def mapred_site(home: Path, layout: Layout) -> Properties:
+    polls = ("mapreduce.client.completion.pollinterval", "yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms")
     return {
         "mapreduce.framework.name": "yarn",
         "mapreduce.application.classpath": f"{hadoop_jars()}/*",
         "mapreduce.jobhistory.address": free_address(),
         "mapreduce.jobhistory.webapp.address": free_address(),
-        "mapreduce.client.completion.pollinterval": 250,
+        **layout.intervals(dict.fromkeys(polls, 250)),
         "mapreduce.job.reduce.slowstart.completedmaps": 1,
         "mapreduce.task.io.sort.mb": 8,
         "yarn.app.mapreduce.am.staging-dir": f"{home}/staging",
         "yarn.app.mapreduce.am.resource.mb": 1024,
         "yarn.app.mapreduce.am.command-opts": f"-Xmx384m {SMALL_JVM}",
-        "yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms": 250,
         **{f"mapreduce.{task}.memory.mb": 512 for task in ("map", "reduce")},
         **{f"mapreduce.{task}.java.opts": f"-Xmx128m {SMALL_JVM}" for task in ("map", "reduce")},
         **{f"mapreduce.{task}.speculative": "false" for task in ("map", "reduce")},

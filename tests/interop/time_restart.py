@@ -35,11 +35,12 @@ class ResourceManager:
     def __init__(self, home: Path, command: str, store: str) -> None:
         self._home = home
         self._command = command
-        self._site = config.yarn_site(home, Layout(recovery=True)) | {
+        layout = Layout(recovery=True)
+        self._site = config.yarn_site(home, layout) | {
             f"{RM}.store.class": f"{config.STORES}.{STORES[store]}",
             f"{RM}.leveldb-state-store.path": str(home / "state"),
         }
-        config.write_xml(home / "core-site.xml", config.core_site(home))
+        config.write_xml(home / "core-site.xml", config.core_site(home, layout))
         config.write_xml(home / "yarn-site.xml", self._site)
         config.write_xml(home / "capacity-scheduler.xml", config.capacity_scheduler({"maximum-applications": 10**7}))
         self._process: Process | None = None
