@@ -22,22 +22,32 @@ class QueueReader {
   bool run() {
     list_queue(std::string(kRootQueue), 0, {});
     spec_.queues.reserve(listed_.size());
-    accepted_.reserve(reader_.properties().all().size());
     for (const auto& [key, property] : reader_.properties().with_prefix(kCapacityPrefix)) {
       if (over_limit_) return false;
+      warn_of_overruled(key);
       const std::optional<QueueKeyParts> parts = split_queue_key(std::string_view(key).substr(kCapacityPrefix.size()));
       const bool of_queue = parts && (parts->path == kRootQueue || parts->path.starts_with("root."));
       if (resembles_quota(key) && refuse_idle_quota(key, of_queue ? &*parts : nullptr)) continue;
       if (of_queue) read_setting(key, property.origin, *parts);
     }
-    for (const auto& [key, parts] : accepted_) {
-      const std::string_view cause = why_overruled(parts, listed_, spec_);
-      if (!cause.empty()) reader_.warn(key, std::string(cause));
-    }
+    warn_of_overruled("");
     return !over_limit_;
   }
 
  private:
+  /// Judges the accepted keys whose queue has no more to come, while its settings are still in the cache. Keys come in
+  /// order, so those below one path come together.
+  void warn_of_overruled(std::string_view next_key) {
+    const auto has_more = [&](const auto& entry) {
+      return next_key.starts_with(entry.first.substr(0, kCapacityPrefix.size() + entry.second.path.size() + 1));
+    };
+    for (; !accepted_.empty() && !has_more(accepted_.back()); accepted_.pop_back()) {
+      const auto& [key, parts] = accepted_.back();
+      const std::string_view cause = why_overruled(parts, listed_, spec_);
+      if (!cause.empty()) reader_.warn(key, std::string(cause));
+    }
+  }
+
   bool switched_on(std::string_view path, std::string_view name) {
     return parse_boolean(reader_.text(setting_key(path, name)).value_or("")) == true;
   }
@@ -65,8 +75,9 @@ class QueueReader {
   }
 
   void count_labels(std::string_view key, std::span<const std::string> labels) {
-    for (const std::string& label : labels) labels_.try_emplace(label);
-    if (labels_.size() > kMaxConfiguredLabels) refuse_size(key, with_thousands(kMaxConfiguredLabels) + " labels");
+    spec_.named_labels.insert(labels.begin(), labels.end());
+    if (spec_.named_labels.size() > kMaxConfiguredLabels)
+      refuse_size(key, with_thousands(kMaxConfiguredLabels) + " labels");
   }
 
   void list_queue(const std::string& path, int depth, Inherited inherited) {
@@ -164,6 +175,7 @@ class QueueReader {
     if (parts.labelled) {
       const std::string label(parts.subject);
       settings.partitions[label];
+      spec_.labels_with_settings.insert(label);
       count_labels(key, {&label, 1});
     }
 
@@ -205,7 +217,6 @@ class QueueReader {
   int guesses_ = 0;
   std::size_t names_ = 0;
   std::size_t inherited_bytes_ = 0;
-  TextMap<bool> labels_;
   bool over_limit_ = false;
 };
 

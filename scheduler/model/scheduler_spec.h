@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -141,6 +142,9 @@ struct SchedulerSpec {
   /// By full path. Paths that no parent lists are here too: they hold wildcard templates, and settings for queues that
   /// may be created later.
   TextMap<QueueSpec> queues;
+  /// The labels that any of those has a setting for, and the ones that any names at all.
+  std::set<std::string> labels_with_settings;
+  std::set<std::string> named_labels;
   PlacementSpec placement;
 
   /// An empty spec for a path that nothing was written for.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <set>
 
 #include "scheduler/model/text.h"
 #include "scheduler/queues/blame.h"
@@ -89,15 +88,7 @@ QueueCapacity Resolver::configured_capacity(const QueueSettings& settings, Parti
 
 /// The root has the whole of every label that any key gives a capacity setting to, even a key of no listed queue.
 void Resolver::add_root_capacities(Queue& root) const {
-  std::set<std::string_view> labels;
-  const auto collect = [&](const QueueSettings& settings) {
-    for (const auto& [label, unused] : settings.partitions) labels.insert(label);
-  };
-  for (const auto& [path, queue] : spec_.queues) {
-    collect(queue.settings);
-    for (const auto& [kind, settings] : queue.templates) collect(settings);
-  }
-  for (const std::string_view label : labels) {
+  for (const std::string& label : spec_.labels_with_settings) {
     const PartitionKey partition = partitions_.find(label);
     root.capacities.add(partition) = configured_capacity(*root.settings, partition);
   }

@@ -18,22 +18,6 @@ class NoApplications : public QueueLoad {
   std::optional<ApplicationId> oldest_application(QueueKey) const override { return std::nullopt; }
 };
 
-/// In order of name, so that keys do not depend on hash order.
-void intern_labels(const SchedulerSpec& spec, Partitions& partitions) {
-  std::set<std::string_view> labels;
-  const auto collect = [&](const QueueSettings& settings) {
-    for (const auto& [label, unused] : settings.partitions) labels.insert(label);
-    for (const auto* list : {&settings.accessible_labels, &settings.exclusive_partitions}) {
-      if (*list) labels.insert((*list)->begin(), (*list)->end());
-    }
-  };
-  for (const auto& [path, queue] : spec.queues) {
-    collect(queue.settings);
-    for (const auto& [kind, settings] : queue.templates) collect(settings);
-  }
-  for (const std::string_view label : labels) partitions.intern(label);
-}
-
 /// A template's fault is found once for each queue that was made from it.
 void drop_repeats(Problems& problems) {
   std::set<std::pair<std::string, std::string>> seen;
@@ -56,7 +40,7 @@ class TreeBuilder {
     tree_.by_short_name_ = old.by_short_name_;
     tree_.by_short_name_.reserve(expected);
     placed_.reserve(expected);
-    intern_labels(tree_.spec(), partitions_);
+    for (const std::string& label : tree_.spec().named_labels) partitions_.intern(label);
   }
 
   Result<QueueTree, Problems> run(Partitions& partitions) && {

@@ -43,6 +43,7 @@ TemplateKind template_to_write(const Queue& queue, std::string_view name) {
 }  // namespace
 
 QueueSettings& SettingSite::in(SchedulerSpec& spec) const {
+  if (!label.empty()) spec.labels_with_settings.insert(label);
   QueueSpec& owner = spec.queues[path];
   return template_kind ? owner.templates[*template_kind] : owner.settings;
 }
@@ -64,7 +65,9 @@ SettingSite locate_setting(const QueueTree& tree, QueueKey key, std::string_view
 }
 
 SettingSite locate_setting(const QueueTree& tree, QueueKey queue, std::string_view label, std::string_view name) {
-  return locate_setting(tree, queue, partition_setting(label, name));
+  SettingSite site = locate_setting(tree, queue, partition_setting(label, name));
+  site.label = label;
+  return site;
 }
 
 std::string_view quota_entry_name(const QuotaAccount& account) {

@@ -18,6 +18,8 @@ struct SettingSite {
   std::optional<TemplateKind> template_kind;
   /// Null if it is not set. It points into the tree.
   const SettingText* written = nullptr;
+  /// For a setting that each partition has.
+  std::string label;
 
   QueueSettings& in(SchedulerSpec& spec) const;
 };
