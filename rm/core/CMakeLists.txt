@@ -1,1 +1,2 @@
 bobbin_library(bobbin_core PUBLIC bobbin_scheduler)
+bobbin_optimise_eagerly(bobbin_core)

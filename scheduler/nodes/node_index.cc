@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace bobbin::scheduler {
 
@@ -18,6 +19,7 @@ NodeRank NodeRank::of(const Node& node, const SchedulerSpec& spec) {
 }
 
 void NodeIndex::put(NodeKey key, const Node& node, const SchedulerSpec& spec) {
+  types_ = spec.calculator.counted_types();
   if (key.index >= width_) widen(key.index + 1);
   set(key, {NodeRank::of(node, spec), node.free()});
 }
@@ -28,17 +30,20 @@ void NodeIndex::remove(NodeKey key) {
 
 void NodeIndex::set(NodeKey key, const Branch& leaf) {
   tree_[width_ + key.index] = leaf;
-  for (uint32_t branch = (width_ + key.index) / 2; branch > 0; branch /= 2) {
-    const Branch updated = merged(branch);
-    if (updated == tree_[branch]) return;
-    tree_[branch] = updated;
-  }
+  for (uint32_t branch = (width_ + key.index) / 2; branch > 0 && merge_into(branch); branch /= 2) continue;
 }
 
-NodeIndex::Branch NodeIndex::merged(uint32_t branch) const {
+bool NodeIndex::merge_into(uint32_t branch) {
   const Branch& left = tree_[2 * branch];
   const Branch& right = tree_[(2 * branch) + 1];
-  return {std::min(left.best, right.best), max_each(left.most_free, right.most_free)};
+  Branch& merged = tree_[branch];
+  const NodeRank best = std::min(left.best, right.best);
+  bool changed = std::exchange(merged.best, best) != best;
+  for (std::size_t type = 0; type < types_; ++type) {
+    const int64_t most = std::max(left.most_free[type], right.most_free[type]);
+    changed |= std::exchange(merged.most_free[type], most) != most;
+  }
+  return changed;
 }
 
 void NodeIndex::widen(uint32_t nodes) {
@@ -47,7 +52,7 @@ void NodeIndex::widen(uint32_t nodes) {
   std::copy(tree_.begin() + width_, tree_.end(), wider.begin() + width);
   tree_ = std::move(wider);
   width_ = width;
-  for (uint32_t branch = width - 1; branch > 0; --branch) tree_[branch] = merged(branch);
+  for (uint32_t branch = width - 1; branch > 0; --branch) merge_into(branch);
 }
 
 }  // namespace bobbin::scheduler

@@ -46,8 +46,6 @@ class NodeIndex {
   struct Branch {
     NodeRank best;
     Resource most_free;
-
-    bool operator==(const Branch&) const = default;
   };
   struct Found {
     NodeRank rank;
@@ -74,12 +72,15 @@ class NodeIndex {
   }
 
   void set(NodeKey key, const Branch& leaf);
-  Branch merged(uint32_t branch) const;
+  /// From its two children. Returns whether that changed it.
+  bool merge_into(uint32_t branch);
   void widen(uint32_t nodes);
 
   /// The root is at 1 and the children of i at 2i and 2i + 1; the last `width_` are the nodes.
   std::vector<Branch> tree_;
   uint32_t width_ = 0;
+  /// Those that the calculator counts. A branch knows no others.
+  std::size_t types_ = 0;
 };
 
 }  // namespace bobbin::scheduler
