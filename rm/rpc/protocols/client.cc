@@ -146,7 +146,9 @@ Protocol client_protocol(service::Service& service) {
   protocol.check_token = [&service](std::string_view identifier) -> Result<TokenHolder> {
     const auto delegate = service.client().identify_delegate(identifier);
     if (!delegate) return delegate.error();
-    return TokenHolder{{.identity = {delegate->owner, delegate->real_user}}, delegate->password};
+    TokenHolder holder{.password = delegate->password};
+    holder.peer.identity = {delegate->owner, delegate->real_user};
+    return holder;
   };
   return protocol;
 }
