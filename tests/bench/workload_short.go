@@ -45,6 +45,6 @@ func (c *cluster) visitBeating(length time.Duration) (int, error) {
 	}
 	defer tracker.close()
 	awaitBeats := inBackground(func() error { return beatEverySecond(tracker, c.allNodes, int(length.Seconds()*0.8)) })
-	finished, err := c.runVisitors(visitors, 0, end)
+	finished, err := c.runVisitors(visitors, 0, c.rm.timeout, end)
 	return finished, cmp.Or(err, awaitBeats())
 }

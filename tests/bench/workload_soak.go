@@ -29,20 +29,17 @@ func measureSoak(ch *churn, r *result) error {
 		awaitWatch := inBackground(func() error { return ch.watch(round) })
 		visited := make(chan error, 1)
 		go func() {
-			finished, err := ch.runVisitors(4, 100*time.Millisecond, end)
+			// Older applications always want more, so in a full cluster a visitor's turn may never come.
+			finished, err := ch.runVisitors(4, 100*time.Millisecond, 200*time.Millisecond, end)
 			applications += finished
 			visited <- err
 		}()
 		err := all.run(ch, soakSpell)
-		// A visitor may still need a heartbeat to make room.
-		for err == nil && len(visited) == 0 {
-			err = all.run(ch, time.Second)
-		}
 		if err = cmp.Or(err, <-visited, awaitWatch()); err != nil {
 			return err
 		}
 		resident = append(resident, ch.rm.usage().residentMB)
-		ch.rm.trace(fmt.Sprintf("%.1f MB resident", resident[round]))
+		ch.rm.trace(fmt.Sprintf("%.1f MB resident, %d visitors served", resident[round], applications))
 	}
 	quarter := len(resident) / 4
 	early, late := median(resident[quarter:2*quarter]), median(resident[len(resident)-quarter:])
@@ -53,7 +50,7 @@ func measureSoak(ch *churn, r *result) error {
 	r.add("last_quarter_resident_mb", lower, late)
 	r.add("minutes", neither, all.wall/60)
 	r.add("allocations", neither, all.allocations)
-	r.add("applications", neither, float64(applications))
+	r.add("visitors_served", neither, float64(applications))
 	r.add("reloads", neither, float64(len(resident)))
 	return nil
 }
