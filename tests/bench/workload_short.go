@@ -45,6 +45,7 @@ func (c *cluster) visitBeating(length time.Duration) (int, error) {
 	}
 	defer tracker.close()
 	awaitBeats := inBackground(func() error { return beatEverySecond(tracker, c.allNodes, int(length.Seconds()*0.8)) })
-	finished, err := c.runVisitors(visitors, 0, c.rm.timeout, end)
+	// The deadline passes before a visitor's patience ends, so one that gets no container fails the run.
+	finished, err := c.runVisitors(visitors, 0, 2*(length+c.rm.timeout), end)
 	return finished, cmp.Or(err, awaitBeats())
 }

@@ -39,7 +39,7 @@ func measureSoak(ch *churn, r *result) error {
 			return err
 		}
 		resident = append(resident, ch.rm.usage().residentMB)
-		ch.rm.trace(fmt.Sprintf("%.1f MB resident, %d visitors served", resident[round], applications))
+		ch.rm.trace(fmt.Sprintf("%.1f MB resident, after %d applications", resident[round], applications))
 	}
 	quarter := len(resident) / 4
 	early, late := median(resident[quarter:2*quarter]), median(resident[len(resident)-quarter:])
@@ -50,7 +50,7 @@ func measureSoak(ch *churn, r *result) error {
 	r.add("last_quarter_resident_mb", lower, late)
 	r.add("minutes", neither, all.wall/60)
 	r.add("allocations", neither, all.allocations)
-	r.add("visitors_served", neither, float64(applications))
+	r.add("applications", neither, float64(applications))
 	r.add("reloads", neither, float64(len(resident)))
 	return nil
 }
