@@ -49,8 +49,9 @@ function(bobbin_library name)
 endfunction()
 
 # For code that is many small functions on a hot path. In a batch of sources, GCC's usual budget for inlining runs out.
+# clang-tidy reads an unoptimised build's commands, and refuses options that only GCC knows.
 function(bobbin_optimise_eagerly name)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_BUILD_TYPE STREQUAL None)
     target_compile_options(${name} PRIVATE --param=inline-unit-growth=300 --param=max-inline-insns-auto=50
                            --param=max-inline-insns-single=200 --param=early-inlining-insns=14 ${ARGN})
   endif()

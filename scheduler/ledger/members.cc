@@ -90,7 +90,8 @@ void count_stage(State& state, const Application& app, Stage stage, int sign) {
   leaf.waiting_users += only_waits(member) ? 1 : 0;
   if (stage == Stage::kWaiting) {
     const auto kind = leaf.waiting_kinds.try_emplace(master_kind(app)).first;
-    if ((kind->second += sign) == 0) leaf.waiting_kinds.erase(kind);
+    kind->second += sign;
+    if (kind->second == 0) leaf.waiting_kinds.erase(kind);
     state.waiting_apps += sign;
   }
   state.users.edit(app.user).runnable_apps += sign;
