@@ -10,7 +10,11 @@ namespace bobbin {
 inline constexpr std::size_t kCacheLineBytes = 64;
 
 /// The line that holds this address, which may be null.
-inline void prefetch_line(const void* address) { __builtin_prefetch(address); }
+[[gnu::always_inline]] inline void prefetch_line(const void* address) {
+  __builtin_prefetch(address);
+  // GCC takes a function that only prefetches for one without effect, and drops every call of it.
+  asm volatile("");
+}
 
 /// From the start of one member of an object to the end of a later one.
 template <typename First, typename Last>
