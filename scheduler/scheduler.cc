@@ -12,6 +12,7 @@
 #include "scheduler/nodes/node_room.h"
 #include "scheduler/nodes/nodes.h"
 #include "scheduler/order/replay.h"
+#include "scheduler/state/prefetch.h"
 
 namespace bobbin::scheduler {
 
@@ -129,7 +130,17 @@ void Scheduler::update_blacklist(AppKey key, std::span<const std::string> additi
   ++state_.changes;
 }
 
+void Scheduler::prefetch_accounts(AppKey key) const {
+  const Application& app = state_.apps[key];
+  prefetch(app.id, app.containers);
+  scheduler::prefetch_accounts(state_, app);
+  if (!app.requests.empty()) prefetch(*app.requests.begin());
+  if (!app.requested_partitions.empty()) prefetch(*app.requested_partitions.begin());
+}
+
 Resource Scheduler::headroom(AppKey key) { return scheduler::headroom(current(), key); }
+
+void Scheduler::prefetch_release(ContainerKey key) const { scheduler::prefetch_release(state_, key); }
 
 void Scheduler::release_container(ContainerKey key) { scheduler::release_container(current(), key); }
 

@@ -102,6 +102,8 @@ class Scheduler {
   Result<void> ask(AppKey key, std::span<const Ask> asks);
   /// Hosts and racks. While the application awaits its master, this is the list for placing that.
   void update_blacklist(AppKey key, std::span<const std::string> additions, std::span<const std::string> removals);
+  /// A hint that `ask` and `headroom` are about to be called.
+  void prefetch_accounts(AppKey key) const;
   /// What the application could still get, summed over the partitions that it has asked for.
   Resource headroom(AppKey key);
 
@@ -111,6 +113,8 @@ class Scheduler {
   void mark_acquired(ContainerKey key) { state_.containers[key].acquired = true; }
   /// Its node has reported it running. From then on its room is free only once the node reports its end.
   void mark_launched(ContainerKey key) { state_.containers[key].launched = true; }
+  /// A hint that it is about to be released.
+  void prefetch_release(ContainerKey key) const;
   /// The application stops holding it, if it still does: released, expired or killed.
   void release_container(ContainerKey key);
   /// It has exited: `release_container`, and its room is free. Harmless if both were so already.

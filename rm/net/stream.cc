@@ -10,6 +10,7 @@
 
 #include "rm/net/internal/asio.h"
 #include "rm/net/internal/input_wait.h"
+#include "scheduler/model/prefetch.h"
 
 namespace bobbin::net {
 namespace {
@@ -108,7 +109,9 @@ class SocketStream final : public Stream, public Tenant, public std::enable_shar
   }
 
   void read() {
+    prefetch(*this);
     if (!socket_.is_open() || !(wants_input() || has_hung_up_)) return;
+    handler_->expect_data();
     auto [bytes, is_all, failure] = receive(socket_);
     if (failure) return abort(failure == asio::error::eof ? "the other side hung up" : failure.message());
     if (bytes.empty()) return await_input(true);

@@ -39,6 +39,8 @@ class StreamHandler {
   virtual ~StreamHandler() = default;
 
   virtual void on_open(Stream& stream) = 0;
+  /// A hint that the stream is about to read: the system call is time enough to prefetch what `on_data` needs.
+  virtual void expect_data() const {}
   /// Given all that is not yet consumed, says how many bytes it consumes now. 0 waits for more, so the handler must
   /// close a stream whose next message is too big.
   virtual std::size_t on_data(std::string_view bytes) = 0;

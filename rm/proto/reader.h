@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <boost/endian/conversion.hpp>
 #include <cstdint>
 #include <iterator>
 #include <protozero/pbf_reader.hpp>
@@ -57,10 +58,11 @@ template <uint32_t kLastNumber>
 class Reader {
  public:
   explicit Reader(std::string_view bytes = {}) : bytes_(bytes) {
-    types_.fill(WireType::unknown);
-    const char* next = bytes.data();
-    const char* const end = next + bytes.size();
-    while (next != end) next = note_field(next, end);
+    if (note_in_order()) return;
+    // Through a copy, so that nothing takes the address of this one, and its fields can stay in registers.
+    const Fields fields = read_in_any_order(bytes);
+#pragma GCC unroll 64
+    for (uint32_t number = 1; number <= kLastNumber; ++number) note(number, fields.types[number], fields.slots[number]);
   }
 
   /// The whole message, with the fields that the schema leaves out.
@@ -69,18 +71,18 @@ class Reader {
  protected:
   template <typename Value>
   bool has(uint32_t number) const {
-    if (types_[number] != wire_type_of<Value>()) return false;
-    if constexpr (std::is_enum_v<Value>) return is_known(decode<Value>(slots_[number]));
+    if (fields_.types[number] != wire_type_of<Value>()) return false;
+    if constexpr (std::is_enum_v<Value>) return is_known(decode<Value>(fields_.slots[number]));
     return true;
   }
 
   template <typename Value>
   Value get(uint32_t number) const {
-    return has<Value>(number) ? decode<Value>(slots_[number]) : Value();
+    return has<Value>(number) ? decode<Value>(fields_.slots[number]) : Value();
   }
   template <typename Value>
   Value get(uint32_t number, Value absent) const {
-    return has<Value>(number) ? decode<Value>(slots_[number]) : absent;
+    return has<Value>(number) ? decode<Value>(fields_.slots[number]) : absent;
   }
 
   template <typename Value>
@@ -88,55 +90,90 @@ class Reader {
     if constexpr (std::is_enum_v<Value>) {
       return enum_values<Value>(number);
     } else {
-      return Repeated<Value>(types_[number] == WireType::unknown ? std::string_view() : bytes_, number);
+      return Repeated<Value>(fields_.types[number] == WireType::unknown ? std::string_view() : bytes_, number);
     }
   }
 
  private:
+  /// From this number on, a tag takes more than one byte.
+  static constexpr uint32_t kFirstLongTag = 16;
+
   /// A number, or where some bytes are and how many.
   struct Slot {
     const char* data;
     uint64_t value;
   };
 
-  /// Returns where the field ends. Nearly every field is a number or a short run of bytes under a tag of one byte, and
-  /// a heartbeat has a dozen of them for each container.
-  [[gnu::always_inline]] const char* note_field(const char* next, const char* end) {
-    const auto tag = static_cast<unsigned char>(*next);
-    const uint32_t number = tag >> 3U;
-    const auto type = static_cast<WireType>(tag & 7U);
-    if (tag >= 0x80 || number == 0 || (type != WireType::varint && type != WireType::length_delimited)) {
-      return note_any_field(next, end);
+  struct Fields {
+    std::array<WireType, kLastNumber + 1> types;
+    std::array<Slot, kLastNumber + 1> slots;
+  };
+
+  void note(uint32_t number, WireType type, const Slot& slot) {
+    fields_.types[number] = type;
+    fields_.slots[number] = slot;
+  }
+
+  /// Senders write fields in the order of their numbers, so each can be expected in its turn. False if some were not.
+  [[gnu::always_inline]] bool note_in_order() {
+    const char* next = bytes_.data();
+    const char* const end = next + bytes_.size();
+#pragma GCC unroll 64
+    for (uint32_t number = 1; number <= kLastNumber; ++number) {
+      WireType type = WireType::unknown;
+      Slot slot{};
+      if (number < kFirstLongTag) {
+        while (next != end && static_cast<unsigned char>(*next) >> 3U == number) {
+          type = static_cast<WireType>(*next++ & 7);
+          if (!take_value(type, next, end, slot)) return false;
+        }
+      }
+      note(number, type, slot);
     }
-    ++next;
+    while (next != end) {
+      const auto tag = static_cast<unsigned char>(*next++);
+      Slot unused{};
+      if (tag >> 3U <= kLastNumber || tag >> 3U >= kFirstLongTag) return false;
+      if (!take_value(static_cast<WireType>(tag & 7U), next, end, unused)) return false;
+    }
+    return true;
+  }
+
+  /// False for a rare type, and for a value that is cut short.
+  [[gnu::always_inline]] static bool take_value(WireType type, const char*& next, const char* end, Slot& slot) {
+    if (type == WireType::fixed32 && end - next >= 4) {
+      slot = {nullptr, boost::endian::load_little_u32(reinterpret_cast<const unsigned char*>(next))};
+      next += 4;
+      return true;
+    }
+    if (type != WireType::varint && type != WireType::length_delimited) return false;
     const uint64_t value = protozero::decode_varint(&next, end);
-    if (number <= kLastNumber) {
-      types_[number] = type;
-      slots_[number] = {next, value};
-    }
-    if (type == WireType::varint) return next;
-    if (value > static_cast<uint64_t>(end - next)) throw protozero::end_of_buffer_exception();
-    return next + value;
+    slot = {next, value};
+    if (type == WireType::varint) return true;
+    if (value > static_cast<uint64_t>(end - next)) return false;
+    next += value;
+    return true;
   }
 
-  [[gnu::noinline]] const char* note_any_field(const char* next, const char* end) {
-    protozero::pbf_reader field(next, static_cast<std::size_t>(end - next));
-    field.next();
-    note(field);
-    return end - field.length();
-  }
-
-  void note(protozero::pbf_reader& field) {
-    const uint32_t number = field.tag();
-    const WireType type = field.wire_type();
-    if (number > kLastNumber || type == WireType::fixed64) return field.skip();
-    types_[number] = type;
-    if (type == WireType::length_delimited) {
-      const protozero::data_view view = field.get_view();
-      slots_[number] = {view.data(), view.size()};
-    } else {
-      slots_[number] = {nullptr, type == WireType::varint ? field.get_uint64() : field.get_fixed32()};
+  [[gnu::noinline]] static Fields read_in_any_order(std::string_view bytes) {
+    Fields found{};
+    found.types.fill(WireType::unknown);
+    for (protozero::pbf_reader field(bytes.data(), bytes.size()); field.next();) {
+      const uint32_t number = field.tag();
+      const WireType type = field.wire_type();
+      if (number > kLastNumber || type == WireType::fixed64) {
+        field.skip();
+        continue;
+      }
+      found.types[number] = type;
+      if (type == WireType::length_delimited) {
+        const protozero::data_view view = field.get_view();
+        found.slots[number] = {view.data(), view.size()};
+      } else {
+        found.slots[number] = {nullptr, type == WireType::varint ? field.get_uint64() : field.get_fixed32()};
+      }
     }
+    return found;
   }
 
   template <typename Value>
@@ -171,8 +208,7 @@ class Reader {
   }
 
   std::string_view bytes_;
-  std::array<WireType, kLastNumber + 1> types_;
-  std::array<Slot, kLastNumber + 1> slots_{};
+  Fields fields_{};
 };
 
 }  // namespace bobbin::proto

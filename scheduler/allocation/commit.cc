@@ -8,9 +8,9 @@
 #include "scheduler/containers/reservations.h"
 #include "scheduler/ledger/ledger.h"
 #include "scheduler/limits/user_limit.h"
+#include "scheduler/model/prefetch.h"
 #include "scheduler/order/app_order.h"
 #include "scheduler/order/replay.h"
-#include "scheduler/state/prefetch.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -98,7 +98,8 @@ void commit(State& state, const Proposal& proposal, Time now, int64_t rounds) {
   if (proposal.offer.node) commit_counts(state, proposal, rounds);
   if (!proposal.grant) return;
   const Grant& grant = *proposal.grant;
-  prefetch_accounts(state, state.apps[grant.app]);
+  const std::vector<ContainerKey>& held = state.apps[grant.app].containers;
+  prefetch_line(held.data() + held.size());
   restart_waits(state, grant);
   if (proposal.rejected) return;
 

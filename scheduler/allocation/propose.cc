@@ -50,6 +50,10 @@ class Walker {
       if (replay.withholds) withheld = replay.withheld;
       return Next::kQueue;
     }
+    if (state_.tree[key].is_leaf()) {
+      prefetch_queue(state_, key);
+      prefetch_queue_in(state_, key, lane_.partition);
+    }
     if (replay.active && !lane_.borrowing) proposal_.revisited.push_back(key);
     const auto first_visit = static_cast<uint32_t>(proposal_.visits.size());
     const auto first_count = static_cast<uint32_t>(proposal_.counts.size());
@@ -116,7 +120,7 @@ class Walker {
     };
     const auto look_near = [&] {
       if (near == end) return;
-      if (!exhausted && !replays_[near->queue].active) prefetch_for_offer(state_, near->queue);
+      if (!exhausted && !replays_[near->queue].active) prefetch_queue(state_, near->queue);
       ++near;
     };
     for (int count = 0; count < kLookAhead; ++count) look_far();
@@ -156,7 +160,7 @@ class Walker {
     Next next = Next::kApplication;
     const auto ends_turn = [&](const AppRank& rank) {
       const Application& app = state_.apps[rank.app];
-      prefetch(app);
+      prefetch(app.id, app.usage[kDefaultPartition].reserved);
       if (at_limit && check_queue_open(state_, key, lane_.partition, limit, app.usage[kDefaultPartition].reserved)) {
         return true;
       }

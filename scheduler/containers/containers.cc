@@ -53,18 +53,32 @@ ContainerKey add_container(State& state, Container container) {
   return key;
 }
 
+void prefetch_release(const State& state, ContainerKey key) {
+  const Container& container = state.containers[key];
+  if (!container.held) return;
+  const Application& app = state.apps[container.app];
+  prefetch(app.id, app.stage);
+  prefetch(app.quotas.accounts, app.containers);
+  prefetch_accounts(state, app);
+  prefetch_line(&app.containers.back());
+  prefetch_line(&app.containers[container.position]);
+  prefetch_line(&state.replays[state.nodes[container.node].partition][app.queue]);
+}
+
 void release_container(State& state, ContainerKey key) {
   Container& container = state.containers[key];
   if (!container.held) return;
-  prefetch_accounts(state, state.apps[container.app]);
+  Application& app = state.apps[container.app];
+  const PartitionKey partition = state.nodes[container.node].partition;
+  prefetch_line(&state.containers[app.containers.back()].position);
+  prefetch_queue_in(state, app.queue, partition);
   set_killable(state, key, false);
   withdraw_growth(state, key);
   container.held = false;
-  Application& app = state.apps[container.app];
   state.containers[app.containers.back()].position = container.position;
   app.containers[container.position] = app.containers.back();
   app.containers.pop_back();
-  book(state, container.app, state.nodes[container.node].partition, container_usage(container.size, -1));
+  book(state, container.app, partition, container_usage(container.size, -1));
   ++state.totals.releases;
   if (!container.acquired && app.stage != Stage::kNoAttempt) ask_again(state, container);
   if (!container.launched) vacate(state, key);

@@ -8,6 +8,7 @@ namespace bobbin::scheduler {
 ContainerKey add_container(State& state, Container container);
 
 // `Scheduler` has the contracts of these four.
+void prefetch_release(const State& state, ContainerKey key);
 void release_container(State& state, ContainerKey key);
 void finish_container(State& state, ContainerKey key);
 void grow_container(State& state, ContainerKey key, const Resource& size);

@@ -4,7 +4,6 @@
 
 #include "scheduler/order/replay.h"
 #include "scheduler/quotas/quota_rules.h"
-#include "scheduler/state/prefetch.h"
 
 namespace bobbin::scheduler {
 namespace {
@@ -142,7 +141,6 @@ double load_bound(const State& state, const Resource& base_limit) {
 
 Resource headroom(State& state, AppKey key) {
   const Application& app = state.apps[key];
-  prefetch_accounts(state, app);
   Resource sum = app.requested_partitions.empty() ? partition_headroom(state, app, kDefaultPartition) : Resource();
   for (const PartitionKey partition : app.requested_partitions) sum += partition_headroom(state, app, partition);
   sum[kMemory] = std::max<int64_t>(sum[kMemory], 0);

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "scheduler/model/prefetch.h"
+
 namespace bobbin::scheduler {
 
 /// Entries kept in order, where a change moves one entry and sorts nothing. Each entry's owner keeps a copy of it.
@@ -69,6 +71,9 @@ class Ranking {
     const Run& run = *run_of(runs_, entry);
     const auto place = static_cast<std::size_t>(std::upper_bound(run.begin(), run.end(), entry) - run.begin());
     return place == run.size() ? Iterator(&run + 1) : Iterator(&run, place);
+  }
+  void prefetch() const {
+    if (!empty()) prefetch_line(runs_.front().data());
   }
   bool empty() const { return size_ == 0; }
   int size() const { return size_; }

@@ -90,9 +90,9 @@ struct LeafState {
   /// The number of the offer that brought it.
   uint64_t stored_at = 0;
   KeyedVector<LaneKey, UserLimitMemo> user_limits;
-  Ranking<AppRank> active;
   KeyedVector<PartitionKey, LeafPartition> partitions;
 
+  Ranking<AppRank> active;
   Ranking<AppRank> waiting;
   /// How many of `waiting` are of each kind.
   std::map<MasterKind, int32_t> waiting_kinds;

@@ -14,8 +14,8 @@ struct Usage {
   int64_t pending_containers = 0;
   /// Containers and reservations together: this is what limits compare.
   Resource used;
-  Resource reserved;
   Resource pending;
+  Resource reserved;
   /// The masters of activated applications, whether they run yet or not.
   Resource masters;
 

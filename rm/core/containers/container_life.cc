@@ -38,6 +38,7 @@ void on_grant(Cluster& cluster, ContainerKey key, Time now) {
       .state = ContainerState::kAllocated, .application = handle, .node = cluster.scheduled_nodes[granted.node]};
 
   Application& application = cluster.applications[handle];
+  prefetch_line(application.tenancy.news.granted.data());
   application.tenancy.containers.emplace(std::pair(granted.id.attempt.number, granted.id.number), key);
   application.meter.note_grant(granted.size, now);
   if (!application.tenancy.under_way) on_first_container(cluster, handle);
@@ -63,7 +64,7 @@ void give_up(Cluster& cluster, ContainerKey key, const ContainerExit& exit, Node
   Container& container = cluster.containers.edit(key);
   Application& application = cluster.applications[container.application];
   prefetch_application(cluster, container.application);
-  if (ended.held) prefetch(cluster.scheduler.application(ended.app));
+  cluster.scheduler.prefetch_release(key);
   container.warned = false;
   cluster.timers.container_start.stop(key);
   if (container.resized) drop_resize(cluster, key);

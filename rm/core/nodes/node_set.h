@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "rm/core/handles.h"
+#include "scheduler/model/prefetch.h"
 
 namespace bobbin::core {
 
@@ -18,6 +19,9 @@ class NodeSet {
     const bool absent = (words_[word(node)] & bit(node)) == 0;
     words_[word(node)] |= bit(node);
     return absent;
+  }
+  void prefetch(NodeHandle node) const {
+    if (word(node) < words_.size()) prefetch_line(&words_[word(node)]);
   }
   void erase(NodeHandle node) {
     if (word(node) < words_.size()) words_[word(node)] &= ~bit(node);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "rm/rpc/transport/handshake.h"
+#include "scheduler/model/prefetch.h"
 #include "scheduler/model/text.h"
 
 namespace bobbin::rpc {
@@ -39,6 +40,11 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   ~Connection() override { outbox_->stream = nullptr; }
 
   void on_open(net::Stream& stream) override { outbox_->stream = &stream; }
+
+  void expect_data() const override {
+    prefetch(*this);
+    prefetch(*outbox_);
+  }
 
   std::size_t on_data(std::string_view bytes) override {
     std::size_t consumed = 0;

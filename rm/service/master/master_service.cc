@@ -54,6 +54,23 @@ void list_kept_containers(Context& context, core::Application& application, Mast
   std::ranges::sort(reply.kept_containers, {}, &Grant::id);
 }
 
+/// What an `allocate` call reads and changes.
+void prefetch_call(const Context& context, const ApplicationId& id) {
+  const core::Cluster& cluster = context.cluster;
+  const core::AppHandle handle = cluster.find(id);
+  if (!handle || !context.sessions[handle]) return;
+  const core::Application& application = cluster.applications[handle];
+  prefetch(application.submission, application.tenancy.under_way);
+  prefetch_line(&application.priority);
+  prefetch(*context.sessions[handle]);
+  cluster.timers.master_silence.prefetch(handle);
+  if (!application.scheduled) return;
+  prefetch_line(&application.attempt());
+  prefetch_line(&application.attempt().complaint);
+  prefetch_reply(application, *context.sessions[handle]);
+  cluster.scheduler.prefetch_accounts(application.scheduled);
+}
+
 }  // namespace
 
 Result<security::MasterIdentity> MasterService::identify(std::string_view token_identifier) const {
@@ -104,14 +121,11 @@ Result<MasterRegistrationReply> MasterService::register_master(const MasterCalle
 
 Result<const AllocateReply*> MasterService::allocate(const MasterCaller& caller, const AllocateRequest& request) {
   core::Cluster& cluster = context_.cluster;
+  prefetch_call(context_, caller.attempt.application);
   const core::AppHandle handle = cluster.find(caller.attempt);
   if (!handle) return attempt_is_gone(caller.attempt);
   MasterSession* session = context_.sessions[handle].get();
   if (session == nullptr) return not_registered(caller.attempt);
-  prefetch(*session);
-  core::prefetch_application(cluster, handle);
-  prefetch(cluster.scheduler.application(cluster.applications[handle].scheduled));
-  cluster.timers.master_silence.prefetch(handle);
 
   const Time now = context_.now();
   core::Attempt& attempt = cluster.applications[handle].attempt();
