@@ -17,6 +17,8 @@ namespace {
 
 /// How long a stream may work through what it has received, before the others get a turn.
 constexpr std::chrono::milliseconds kTurn{2};
+/// What a stream may hold back until the other ready streams have had their turn.
+constexpr std::size_t kMaxHeldBytes = 16 << 10;
 
 struct Received {
   /// Good until any stream reads again.
@@ -70,15 +72,13 @@ class SocketStream final : public Stream, public Tenant, public std::enable_shar
   void send(std::string_view bytes) override {
     if (is_closing_ || bytes.empty()) return;
     mark_served();
-    const bool was_waiting = !unsent_.empty();
-    if (!was_waiting) bytes.remove_prefix(write_some(bytes));
-    if (bytes.empty() || is_closing_) return;
-    unsent_ += bytes;
-    if (!was_waiting) await_room();
-    count_buffers();
+    if (unsent_.empty() && held_.size() + bytes.size() <= kMaxHeldBytes) return hold_back(bytes);
+    write_held();
+    write(bytes);
   }
 
   void close() override {
+    write_held();
     if (!std::exchange(is_closing_, true) && unsent_.empty()) hang_up();
   }
 
@@ -165,6 +165,24 @@ class SocketStream final : public Stream, public Tenant, public std::enable_shar
     await_input();
   }
 
+  // Run together, a turn's writes find the kernel's code in the cache, and leave the handlers' there in between.
+  void hold_back(std::string_view bytes) {
+    if (held_.empty()) asio::post(socket_.get_executor(), [self = shared_from_this()] { self->write_held(); });
+    held_ += bytes;
+  }
+
+  void write_held() { write(std::exchange(held_, {})); }
+
+  void write(std::string_view bytes) {
+    if (is_closing_ || bytes.empty()) return;
+    const bool was_waiting = !unsent_.empty();
+    if (!was_waiting) bytes.remove_prefix(write_some(bytes));
+    if (bytes.empty() || is_closing_) return;
+    unsent_ += bytes;
+    if (!was_waiting) await_room();
+    count_buffers();
+  }
+
   std::size_t write_some(std::string_view bytes) {
     Status status;
     const std::size_t written = socket_.write_some(asio::buffer(bytes), status);
@@ -198,7 +216,7 @@ class SocketStream final : public Stream, public Tenant, public std::enable_shar
 
   void evict(std::string_view reason, bool at_once) override {
     if (!unsent_.empty()) return abort(std::string(reason));
-    if (!std::exchange(is_closing_, true)) send_last_words(socket_, handler_->farewell(reason));
+    if (!std::exchange(is_closing_, true)) send_last_words(socket_, held_ + handler_->farewell(reason));
     at_once ? abort(std::string(reason)) : hang_up();
   }
 
@@ -227,6 +245,9 @@ class SocketStream final : public Stream, public Tenant, public std::enable_shar
   Address peer_;
   std::shared_ptr<StreamHandler> handler_;
   std::string unread_;
+  /// Empty while there is anything `unsent_`.
+  std::string held_;
+  /// What the kernel had no room for.
   std::string unsent_;
   /// How much of `unsent_` has gone after all.
   std::size_t flushed_ = 0;

@@ -21,7 +21,7 @@ class Stream {
   virtual ~Stream() = default;
 
   virtual const Address& peer() const = 0;
-  /// One system call, unless the peer is slow. Does nothing once closed.
+  /// Short messages go out together, at the end of the loop's turn. Does nothing once closed.
   virtual void send(std::string_view bytes) = 0;
   /// Hands over no more data, and closes once all is sent.
   virtual void close() = 0;
