@@ -54,7 +54,7 @@ class Ranking {
   /// Replaces the owner's `listed` entry by `wanted`. Either may be empty.
   void update(std::optional<Entry>& listed, const std::optional<Entry>& wanted) {
     if (listed == wanted) return;
-    if (listed && wanted && run_of(runs_, *listed) == run_of(runs_, *wanted)) {
+    if (listed && wanted && (runs_.size() == 1 || run_of(runs_, *listed) == run_of(runs_, *wanted))) {
       shift(*listed, *wanted);
     } else {
       if (listed) erase(*listed);
@@ -81,15 +81,22 @@ class Ranking {
 
  private:
   static constexpr std::size_t kLongestRun = 64;
+  static constexpr std::size_t kLongestScan = 16;
 
   static auto run_of(auto& runs, const Entry& entry) {
     return std::partition_point(runs.begin(), runs.end() - 1, [&](const Run& run) { return run.back() < entry; });
   }
 
+  /// In a short run, a scan mispredicts one branch where halving mispredicts several.
+  static auto place_of(Run& run, const Entry& entry) {
+    return run.size() <= kLongestScan ? std::find(run.begin(), run.end(), entry)
+                                      : std::lower_bound(run.begin(), run.end(), entry);
+  }
+
   /// Within one run. Most changes move an entry by a place or two.
   void shift(const Entry& from, const Entry& to) {
     Run& run = *run_of(runs_, from);
-    auto place = std::lower_bound(run.begin(), run.end(), from);
+    auto place = place_of(run, from);
     for (; place != run.begin() && to < place[-1]; --place) *place = place[-1];
     for (; place + 1 != run.end() && place[1] < to; ++place) *place = place[1];
     *place = to;
@@ -97,7 +104,7 @@ class Ranking {
 
   void erase(const Entry& entry) {
     const auto run = run_of(runs_, entry);
-    run->erase(std::lower_bound(run->begin(), run->end(), entry));
+    run->erase(place_of(*run, entry));
     if (--size_ > 0 && run->empty()) runs_.erase(run);
   }
 
