@@ -98,23 +98,32 @@ func (c *cluster) labelNodes() error {
 	return err
 }
 
+type clusterMetrics struct {
+	TotalClusterResourcesAcrossPartition struct{ Memory int64 }
+	ContainersReserved                   int
+}
+
+func (c *cluster) metrics() (clusterMetrics, error) {
+	var body bytes.Buffer
+	if err := c.rm.get("/ws/v1/cluster/metrics", &body); err != nil {
+		return clusterMetrics{}, err
+	}
+	var view struct{ ClusterMetrics clusterMetrics }
+	err := json.Unmarshal(body.Bytes(), &view)
+	return view.ClusterMetrics, err
+}
+
 // joinNodes registers the nodes and waits until the scheduler counts them all.
 func (c *cluster) joinNodes() error {
 	if err := inParallel(c.nodes-1, c.registerShare); err != nil {
 		return err
 	}
 	return c.rm.await(func() error {
-		var body bytes.Buffer
-		if err := c.rm.get("/ws/v1/cluster/metrics", &body); err != nil {
+		metrics, err := c.metrics()
+		if err != nil {
 			return err
 		}
-		var view struct {
-			ClusterMetrics struct{ TotalClusterResourcesAcrossPartition struct{ Memory int64 } }
-		}
-		if err := json.Unmarshal(body.Bytes(), &view); err != nil {
-			return err
-		}
-		c.nodesJoined = int(view.ClusterMetrics.TotalClusterResourcesAcrossPartition.Memory / nodeSize.memoryMB)
+		c.nodesJoined = int(metrics.TotalClusterResourcesAcrossPartition.Memory / nodeSize.memoryMB)
 		if c.nodesJoined != c.nodes {
 			return errors.New("totalClusterResourcesAcrossPartition lacks nodes")
 		}

@@ -58,6 +58,10 @@ func yarnSite(s shape, dir string, at ports) properties {
 		p[rm+"store.class"] = "org.apache.hadoop.yarn.server.resourcemanager.recovery.FileSystemRMStateStore"
 		p[rm+"fs.state-store.uri"] = "file://" + filepath.Join(dir, "state")
 	}
+	if s.reserves {
+		p["yarn.scheduler.maximum-allocation-mb"] = nodeSize.memoryMB
+		p["yarn.scheduler.maximum-allocation-vcores"] = nodeSize.vcores
+	}
 	if s.preempts {
 		const preemption = rm + "monitor.capacity.preemption."
 		p[rm+"scheduler.monitor.enable"] = true

@@ -31,6 +31,7 @@ type shape struct {
 	beatInterval  time.Duration // nodes and apps call this often; with 0, as fast as the server refills the cluster
 	finishEvery   int           // only one heartbeat in so many finishes containers; 0 is each
 	hostsAsked    int           // how many hosts each app names
+	reserves      bool          // some apps want half a node at a time, which only a reservation gets them
 	preempts      bool          // some apps never give containers back, and the others' demand comes and goes
 	createsLeaves bool          // no file lists the leaves; submissions create them
 	recovers      bool          // the server keeps its state on disk
@@ -111,6 +112,9 @@ func (s shape) appUser(app int) int {
 }
 
 func (s shape) containerSize(app int) resources {
+	if s.reserves && app%8 == 0 {
+		return resources{nodeSize.memoryMB / 2, nodeSize.vcores / 2}
+	}
 	if s.mixed {
 		return mixedSizes[app%len(mixedSizes)]
 	}

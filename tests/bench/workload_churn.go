@@ -83,6 +83,22 @@ func measureChurn(ch *churn, r *result) error {
 	return nil
 }
 
+// measureReserving also says how many nodes are reserved at the end.
+func measureReserving(ch *churn, r *result) error {
+	if err := measureChurn(ch, r); err != nil {
+		return err
+	}
+	metrics, err := ch.metrics()
+	if err != nil {
+		return err
+	}
+	if metrics.ContainersReserved == 0 {
+		return errors.New("no node is reserved")
+	}
+	r.add("reserved_nodes", neither, float64(metrics.ContainersReserved))
+	return nil
+}
+
 // measureClocked is for a load that is the same for every server, so the figure is what it costs.
 func measureClocked(ch *churn, r *result) error {
 	before := ch.rm.usage()

@@ -16,6 +16,7 @@ type workload struct {
 var (
 	fullShape     = largeShape.with(func(s *shape) { s.beatInterval, s.finishEvery = time.Second, 101 })
 	localityShape = largeShape.with(func(s *shape) { s.hostsAsked = 8 })
+	reserveShape  = largeShape.with(func(s *shape) { s.reserves = true })
 	preemptShape  = largeShape.with(func(s *shape) { s.beatInterval, s.preempts = time.Second, true })
 
 	immediateShape = largeShape.with(func(s *shape) { s.async = true })
@@ -46,6 +47,7 @@ var workloads = []workload{
 	{name: "rest", run: restWorkload},
 	{name: "full", run: churnWorkload(fullShape, measureClocked)},
 	{name: "locality", run: churnWorkload(localityShape, measureChurn)},
+	{name: "reservations", run: churnWorkload(reserveShape, measureReserving)},
 	{name: "preemption", run: churnWorkload(preemptShape, measureClocked)},
 	{name: "fifo", run: churnWorkload(crowdShape("fifo"), measureChurn)},
 	{name: "fair", run: churnWorkload(crowdShape("fair"), measureChurn)},
