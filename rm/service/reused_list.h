@@ -22,9 +22,9 @@ class ReusedList {
     size_ = 0;
   }
 
-  /// The old values that so many calls of `add` would reuse.
+  /// The old values that so many calls of `add` would reuse after `clear`.
   std::span<const Value> spares(std::size_t count) const {
-    return std::span(values_).subspan(size_, std::min(count, values_.size() - size_));
+    return std::span(values_).first(std::min(count, values_.size()));
   }
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }

@@ -7,7 +7,7 @@ namespace bobbin::scheduler {
 /// Puts a new container on its node and in its application's list. The caller books it.
 ContainerKey add_container(State& state, Container container);
 
-// `Scheduler` has the contracts of these four.
+// `Scheduler` has the contracts of these.
 void prefetch_release(const State& state, ContainerKey key);
 void release_container(State& state, ContainerKey key);
 void finish_container(State& state, ContainerKey key);

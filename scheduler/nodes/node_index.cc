@@ -37,7 +37,7 @@ bool NodeIndex::merge_into(uint32_t branch) {
   const Branch& left = tree_[2 * branch];
   const Branch& right = tree_[(2 * branch) + 1];
   Branch& merged = tree_[branch];
-  const NodeRank best = std::min(left.best, right.best);
+  const NodeRank best = tree_[better_child(branch)].best;
   bool changed = std::exchange(merged.best, best) != best;
   for (std::size_t type = 0; type < types_; ++type) {
     const int64_t most = std::max(left.most_free[type], right.most_free[type]);

@@ -56,6 +56,16 @@ class NodeIndex {
     return tree_[branch].best < to_beat && calculator.fits(size, tree_[branch].most_free);
   }
 
+  /// By arithmetic, because no branch predictor could guess it.
+  uint32_t better_child(uint32_t branch) const {
+    const uint32_t first = 2 * branch;
+    const NodeRank& left = tree_[first].best;
+    const NodeRank& right = tree_[first + 1].best;
+    const auto bit = [](bool holds) { return static_cast<uint32_t>(holds); };
+    return first + (bit(right.used_share < left.used_share) |
+                    (bit(right.used_share <= left.used_share) & bit(right.ordinal < left.ordinal)));
+  }
+
   template <typename Accepts>
   void search(uint32_t branch, const Resource& size, const Calculator& calculator, const Accepts& accepts,
               Found& found) const {
@@ -65,8 +75,7 @@ class NodeIndex {
       if (accepts(node)) found = {tree_[branch].best, node};
       return;
     }
-    const uint32_t left = 2 * branch;
-    const uint32_t better = tree_[left + 1].best < tree_[left].best ? left + 1 : left;
+    const uint32_t better = better_child(branch);
     search(better, size, calculator, accepts, found);
     search(better ^ 1U, size, calculator, accepts, found);
   }

@@ -24,8 +24,8 @@ inline void prefetch_queue_in(const State& state, QueueKey key, PartitionKey par
   const QueueCapacity& capacity = state.tree[key].capacity(partition);
   prefetch(capacity.partition, capacity.effective_max);
   const QueueRuntime& queue = state.queues[key];
-  if (partition == kDefaultPartition) return queue.leaf.partitions[partition].demand.prefetch();
   const LeafPartition& sums = queue.leaf.partitions[partition];
+  if (partition == kDefaultPartition) return sums.demand.prefetch();
   prefetch(queue.usage[partition].containers, queue.usage[partition].used);
   prefetch(queue.lanes[Lane{partition}.key()]);
   prefetch(queue.leaf.user_limits[Lane{partition}.key()]);

@@ -94,7 +94,7 @@ void register_node(service::Service& service, const Request& request, const Call
   for (const auto& status : in.containers_statuses()) {
     const ContainerId id = read(status.container_id());
     if (status.state() != proto::ContainerStateProto::C_COMPLETE) {
-      beat.running.push_back(id);
+      beat.running.emplace_back() = id;  // `push_back` would take it through the stack.
       continue;
     }
     if (ended == beat.completed.size()) beat.completed.emplace_back();

@@ -5,8 +5,8 @@
 
 #include "rm/core/containers/container_life.h"
 #include "rm/core/containers/resizing.h"
-#include "rm/core/prefetch.h"
 #include "rm/service/master/launching.h"
+#include "rm/service/master/prefetch.h"
 #include "rm/service/reports/node_report.h"
 
 namespace bobbin::service {
@@ -22,37 +22,6 @@ class ReplyWriter {
         news_(application_.tenancy.news),
         reply_(reply),
         now_(now) {}
-
-  /// Follows `prefetch_reply`. Each loop reads what the one before asked for.
-  void prefetch_details() const {
-    for (const ContainerKey key : news_.granted) core::prefetch_container(cluster_, key);
-    for (const core::Completion& completion : news_.told) {
-      if (cluster_.nodes.contains(completion.node)) prefetch(cluster_.nodes[completion.node].state, cluster_.nodes[completion.node].orders.forget);
-    }
-    for (const Grant& spare : reply_.allocated.spares(news_.granted.size())) {
-      prefetch_line(spare.node.get());
-      prefetch_line(spare.token.identifier.data());
-      prefetch_line(spare.token.identifier.data() + spare.token.identifier.size());
-    }
-    for (const ContainerKey key : news_.granted) {
-      const core::Container& container = cluster_.containers[key];
-      if (container.state != core::ContainerState::kAllocated) continue;
-      prefetch(cluster_.nodes[container.node].state, cluster_.nodes[container.node].starting);
-      prefetch(cluster_.nodes[container.node].description.address);
-      application_.tenancy.ran_on.prefetch(container.node);
-      application_.tenancy.introduced.prefetch(container.node);
-    }
-    for (const ContainerKey key : news_.granted) {
-      const core::Container& container = cluster_.containers[key];
-      if (container.state != core::ContainerState::kAllocated) continue;
-      const core::Node& node = cluster_.nodes[container.node];
-      prefetch(node.address().id, node.address().http);
-      prefetch_line(node.starting.data());
-    }
-    for (const core::Completion& completion : news_.told) {
-      if (cluster_.nodes.contains(completion.node)) prefetch_line(cluster_.nodes[completion.node].orders.forget.data());
-    }
-  }
 
   void write_containers() {
     for (const ContainerKey key : news_.granted) {
@@ -150,19 +119,6 @@ void clear_reply(AllocateReply& reply) {
 
 }  // namespace
 
-void prefetch_reply(const core::Application& application, const MasterSession& session) {
-  const core::MasterNews& news = application.tenancy.news;
-  prefetch(application.submission->id, application.submission->user);
-  prefetch_line(&application.submission->label);
-  prefetch_line(&application.submission->log_context);
-  prefetch_line(news.granted.data());
-  for (const core::Completion& completion : news.told) prefetch_line(&completion.node);
-  for (const core::Completion& completion : news.completed) prefetch(completion);
-  prefetch_line(session.reply.completed.data());
-  for (const Grant& spare : session.reply.allocated.spares(news.granted.size())) prefetch(spare);
-  for (const NodeToken& spare : session.reply.node_tokens.spares(1)) prefetch(spare);
-}
-
 void write_reply(Context& context, core::AppHandle handle, const MasterCaller& caller, MasterSession& session,
                  Time now) {
   core::Application& application = context.cluster.applications[handle];
@@ -173,7 +129,7 @@ void write_reply(Context& context, core::AppHandle handle, const MasterCaller& c
 
   ReplyWriter writer(context, handle, reply, now);
   if (application.attempt().state == core::AttemptState::kRunning) {
-    writer.prefetch_details();
+    prefetch_reply(context.cluster, application, reply);
     writer.write_containers();
     writer.write_preemption_warning();
     reply.headroom = context.cluster.scheduler.headroom(application.scheduled);

@@ -4,9 +4,6 @@
 
 namespace bobbin::service {
 
-/// A hint that `write_reply` is about to be called.
-void prefetch_reply(const core::Application& application, const MasterSession& session);
-
 /// Replaces the session's reply with all that the master has yet to hear. The call that this answers proves that the
 /// last reply arrived.
 void write_reply(Context& context, core::AppHandle handle, const MasterCaller& caller, MasterSession& session,

@@ -4,12 +4,12 @@
 #include <cmath>
 
 #include "rm/core/applications/attempt_life.h"
-#include "rm/core/prefetch.h"
 #include "rm/service/context.h"
 #include "rm/service/limits.h"
 #include "rm/service/master/allocate_reply.h"
 #include "rm/service/master/allocate_request.h"
 #include "rm/service/master/launching.h"
+#include "rm/service/master/prefetch.h"
 
 namespace bobbin::service {
 namespace {
@@ -52,23 +52,6 @@ void list_kept_containers(Context& context, core::Application& application, Mast
     }
   }
   std::ranges::sort(reply.kept_containers, {}, &Grant::id);
-}
-
-/// What an `allocate` call reads and changes.
-void prefetch_call(const Context& context, const ApplicationId& id) {
-  const core::Cluster& cluster = context.cluster;
-  const core::AppHandle handle = cluster.find(id);
-  if (!handle || !context.sessions[handle]) return;
-  const core::Application& application = cluster.applications[handle];
-  prefetch(application.submission, application.tenancy.under_way);
-  prefetch_line(&application.priority);
-  prefetch(*context.sessions[handle]);
-  cluster.timers.master_silence.prefetch(handle);
-  if (!application.scheduled) return;
-  prefetch_line(&application.attempt());
-  prefetch_line(&application.attempt().complaint);
-  prefetch_reply(application, *context.sessions[handle]);
-  cluster.scheduler.prefetch_accounts(application.scheduled);
 }
 
 }  // namespace
@@ -121,7 +104,7 @@ Result<MasterRegistrationReply> MasterService::register_master(const MasterCalle
 
 Result<const AllocateReply*> MasterService::allocate(const MasterCaller& caller, const AllocateRequest& request) {
   core::Cluster& cluster = context_.cluster;
-  prefetch_call(context_, caller.attempt.application);
+  prefetch_allocate(context_, caller.attempt.application);
   const core::AppHandle handle = cluster.find(caller.attempt);
   if (!handle) return attempt_is_gone(caller.attempt);
   MasterSession* session = context_.sessions[handle].get();

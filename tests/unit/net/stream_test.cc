@@ -92,6 +92,14 @@ TEST_F(Streams, LeftoversJoinTheNextRead) {
   EXPECT_EQ(client.receive(4), "two\n");
 }
 
+TEST_F(Streams, ShortAndLongRepliesKeepTheirOrder) {
+  echo({});
+  const RawClient client(port());
+  const std::string lines = "a\n" + std::string(20'000, 'b') + "\nc\nd\n";
+  on_loop([&] { client.send(lines); });
+  EXPECT_EQ(client.receive(lines.size()), lines);
+}
+
 TEST_F(Streams, ClientThatDoesNotReadIsNotServedFurther) {
   constexpr int kLines = 64;
   constexpr int kRepeats = 1024;

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <boost/algorithm/hex.hpp>
+#include <numeric>
 
 #include "rm/proto/model.h"
 #include "rm/proto/schema/client.pb.h"
@@ -59,6 +61,26 @@ TEST(Codec, UnknownFieldsTypesAndEnumValuesCountAsAbsent) {
   EXPECT_FALSE(status.has_container_id());
   EXPECT_FALSE(status.has_state());
   EXPECT_EQ(status.exit_status(), -1000);
+}
+
+TEST(Codec, FieldsReadTheSameInAnyOrder) {
+  // An ask, a response id, progress, a tracking URL, and unknown fields with a short and a long tag.
+  std::vector<std::string> fields{"0a03120178", "20ac02", "2d0000003f", "5a0175", "7801", "f80701"};
+  do {
+    const std::string hex = std::accumulate(fields.begin(), fields.end(), std::string());
+    const std::string bytes = bytes_of(hex);
+    const AllocateRequestProto::In in(bytes);
+    EXPECT_EQ(std::tuple((*in.ask()).resource_name(), in.response_id(), in.progress(), in.tracking_url()),
+              std::tuple("x", 300, 0.5F, "u"))
+        << hex;
+    EXPECT_THROW(AllocateRequestProto::In{bytes.substr(0, bytes.size() - 1)}, Malformed) << hex;
+  } while (std::ranges::next_permutation(fields).found);
+}
+
+TEST(Codec, LastOfARepeatedFieldCounts) {
+  for (const char* hex : {"20012002", "20012d0000003f2002", "2201782002"}) {
+    EXPECT_EQ(AllocateRequestProto::In(bytes_of(hex)).response_id(), 2) << hex;
+  }
 }
 
 TEST(Codec, EnumListsMayBePacked) {
