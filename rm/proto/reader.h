@@ -133,7 +133,8 @@ class Reader {
     while (next != end) {
       const auto tag = static_cast<unsigned char>(*next++);
       Slot unused{};
-      if (tag >> 3U <= kLastNumber || tag >> 3U >= kFirstLongTag) return false;
+      const bool is_out_of_order = tag >> 3U <= kLastNumber;
+      if (is_out_of_order || tag >> 3U >= kFirstLongTag) return false;
       if (!take_value(static_cast<WireType>(tag & 7U), next, end, unused)) return false;
     }
     return true;
